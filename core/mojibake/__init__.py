@@ -1,0 +1,1 @@
+"""Finding and reversing text that was decoded wrongly and saved again."""

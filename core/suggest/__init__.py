@@ -1,0 +1,1 @@
+"""Ranked readings of a file, with their evidence."""

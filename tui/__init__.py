@@ -1,0 +1,1 @@
+"""The front ends: the inspector and the headless commands."""
