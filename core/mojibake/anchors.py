@@ -1,0 +1,54 @@
+"""Pairs of characters that mojibake has and clean text seldom does. A line without one is left alone."""
+
+import re
+from functools import cache, lru_cache
+
+from mojiscope.core.mojibake.misreadings import CONTINUATION_BYTES, LEAD_BYTES, MISREADINGS, byte_table
+from mojiscope.core.mojibake.oddity import ODD, pair_oddity
+from mojiscope.core.mojibake.rarity import COMMON, rarity
+
+# These spell a Latin character in some misreading, but are everyday Cyrillic or line drawing.
+_EVERYDAY_PAIRS = frozenset(["В\xa0", "Ві", "ВІ", "Её", "ЕЈ", "ДЈ", "─┐", "─┤", "─╢", "┬┐"])
+# How the UTF-8 of dashes, curly quotes, the euro sign and a byte order mark begins.
+_PUNCTUATION_STARTS = (b"\xe2\x80", b"\xe2\x82", b"\xef\xbb")
+
+
+@cache
+def anchor_seconds() -> frozenset[str]:
+    """Every character that can be the second of an anchor."""
+    return frozenset("".join(byte_table(misreading)[CONTINUATION_BYTES] for misreading in MISREADINGS))
+
+
+def _spells_common_latin(pair: bytes) -> bool:
+    return pair in _PUNCTUATION_STARTS or (0xC2 <= pair[0] <= 0xC8 and rarity(pair.decode()) == COMMON)
+
+
+@lru_cache(maxsize=1 << 14)
+def is_anchor(first: str, second: str) -> bool:
+    """Whether the two can be neighbours within one misread character, and seldom are otherwise."""
+    if first == second or first + second in _EVERYDAY_PAIRS:
+        return False
+    for table in map(byte_table, MISREADINGS):
+        if second in table[CONTINUATION_BYTES] and (
+            first in table[LEAD_BYTES] or first in table[CONTINUATION_BYTES]
+        ):
+            pair = bytes([table.index(first), table.index(second)])
+            if pair_oddity(first, second) >= ODD or _spells_common_latin(pair):
+                return True
+    return False
+
+
+@cache
+def _possible_anchor() -> re.Pattern[str]:
+    # Leading with the second character lets `re` skip most text in its fast loop;
+    # taking its repeats skips ruled lines.
+    return re.compile(f"([{''.join(anchor_seconds())}])(?<=([^\\0-\\x7f]).)\\1*")
+
+
+def find_anchor(text: str, start: int = 0) -> int:
+    """The index of the second character of the first anchor from `start` on, or -1."""
+    if not text.isascii():
+        for match in _possible_anchor().finditer(text, start):
+            if is_anchor(match[2], match[1]):
+                return match.start()
+    return -1
