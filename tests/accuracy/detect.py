@@ -1,0 +1,73 @@
+"""Counts wrong first choices, ours beside chardet's: python -m tests.accuracy.detect [--corpus DIR]"""
+
+import argparse
+import functools
+from pathlib import Path
+
+import chardet
+
+from mojiscope.core.charsets import CHARSETS, UNICODE_FORMS
+from mojiscope.core.suggest.ranking import rank
+from tests.accuracy import samples
+
+TUNING = {"Tux Paint messages": samples.messages("tuxpaint-data"), "Place-name rows": samples.place_rows}
+HELD_OUT = {
+    "Wesnoth dialogue": samples.messages("wesnoth-1.16-httt"),
+    "GTK messages": samples.messages("libgtk2.0-common"),
+    "Faker address rows": samples.address_rows,
+}
+COUNT_BY_SIZE = {32: 4, 64: 4, 1024: 2, 8192: 1}
+
+
+def our_choice(data):
+    # Ranking never meets a BOM: the caller settles those.
+    marked = [each for each in UNICODE_FORMS if data.startswith(each.bom)]
+    if marked:
+        return max(marked, key=lambda each: len(each.bom)).codec
+    ranking = rank(data, list(CHARSETS.values()))
+    return ranking[0].charset.codec if ranking else None
+
+
+def chardet_choice(data):
+    return chardet.detect(data, compat_names=False)["encoding"]
+
+
+def is_right(sample, codec):
+    text = samples.read(sample.data, codec) if codec else None
+    truth = samples.read(sample.data, sample.codec)
+    return text is not None and text.removeprefix("\ufeff") == truth.removeprefix("\ufeff")
+
+
+def report(title, cases, show_misses):
+    total = ours = theirs = 0
+    for sample in cases:
+        total += 1
+        theirs += not is_right(sample, chardet_choice(sample.data))
+        if not is_right(sample, choice := our_choice(sample.data)):
+            ours += 1
+            if show_misses:
+                truth, guess = (
+                    samples.read(sample.data, codec or "latin-1") for codec in (sample.codec, choice)
+                )
+                differing = [(a, b) for a, b in zip(truth.split(), guess.split(), strict=False) if a != b]
+                print(f"  {sample.label} {sample.codec} read as {choice}: {differing[:3]}"[:160])
+    print(f"| {title} | {total} | {theirs} | {ours} |", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--corpus", type=Path, help="a directory of files with a manifest.tsv")
+    parser.add_argument("--tuning", action="store_true", help="use the sources that are set aside for tuning")
+    parser.add_argument("--misses", action="store_true", help="list our misses")
+    arguments = parser.parse_args()
+    print("| Samples | Count | chardet misses | Our misses |\n|---|--:|--:|--:|")
+    if arguments.corpus:
+        report(f"{arguments.corpus.name} corpus", samples.corpus(arguments.corpus), arguments.misses)
+    for name, source in (TUNING if arguments.tuning else HELD_OUT).items():
+        cached = functools.cache(source)
+        for size, count in COUNT_BY_SIZE.items():
+            report(f"{name}, {size} B", samples.generate(cached, size, count), arguments.misses)
+
+
+if __name__ == "__main__":
+    main()
