@@ -10,7 +10,7 @@ _ASCII = bytes(range(0x80))
 
 # A non-ASCII word with the ASCII that leads up to it. The rest of an overlong run is skipped, so that
 # the next piece starts after a byte below 0x30: no multi-byte encoding has those inside a character.
-_AROUND_NON_ASCII = re.compile(rb"([ -~]{0,16}+[\x80-\xff][!-\xff]{0,47}+)[0-\xff]*+")
+_AROUND_NON_ASCII = re.compile(rb"([^\n\x80-\xff]{0,16}+[\x80-\xff][^ \n]{0,47}+)[0-\xff]*+")
 _EBCDIC_WORD = re.compile(rb"[^\x40]{1,24}")
 
 

@@ -47,11 +47,16 @@ def is_letter(character: str) -> bool:
     return unicodedata.category(character)[0] in "LM" and character not in "ªºµƒˆˇ"
 
 
+def is_vowel_point(character: str) -> bool:
+    """Whether it is one of the marks that Hebrew and Arabic may be written with or without."""
+    return "\u0590" <= character <= "\u06ff" and unicodedata.category(character) == "Mn"
+
+
 class _Spellings(dict[int, str]):
     def __missing__(self, code: int) -> str:
         character = chr(code)
-        self[code] = spelling = character if is_letter(character) else " "
-        return spelling
+        self[code] = "" if is_vowel_point(character) else character if is_letter(character) else " "
+        return self[code]
 
 
 _SPELLINGS = _Spellings()
@@ -119,7 +124,7 @@ def _word_costs(word: str) -> list[int]:
     return [cost if cost < borrowed else borrowed for cost in costs]
 
 
-@lru_cache(4096)
+@lru_cache(2048)
 def _weights(gram: str) -> int:
     """A gram's weight in each language, 32 bits apiece, so that one addition serves every language."""
     blocks = _model().blocks

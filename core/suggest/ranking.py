@@ -1,6 +1,7 @@
 """Orders the encodings that a sample may be in, the likeliest first. See docs/detection.md."""
 
 import codecs
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -26,15 +27,19 @@ _RARITY = {
 _RARE = 7
 
 _SHORTLIST_BYTES = 4096  # how much text is scored by trigrams, over all the readings
-_SHORTLIST_MIN = 8
+_SHORTLIST_MIN = 10
 _SHORTLIST_MAX = 32
 
 # Random bytes cost ln 256 = 5.5 nats each at best, text about 3. A few odd symbols are forgiven.
 _TEXT_COST_PER_BYTE = 5.2
 _TEXT_ALLOWANCE = 24
+# Identifiers, base64 and names in half-width kana are text, though they spell no known word.
+_CODE_ALLOWANCE = 3
+_CODE_CHARACTER = re.compile("[0-9A-Za-z\uff66-\uff9f]")
 
-_CLOSE_CALL = 4
-_CHARDET_WEIGHT = 2
+_CHARDET_BONUS = 3.5  # in nats, for the reading that chardet prefers
+
+_Identity = tuple[int, int]
 
 
 class Ranked(NamedTuple):
@@ -44,73 +49,88 @@ class Ranked(NamedTuple):
 
 
 class _Reading(NamedTuple):
+    identity: _Identity
     charsets: list[Charset]  # all that read the sample alike
     words: list[str]
     size: int  # of the excerpt, in bytes
     scale: float  # to the size of the other excerpts
-    typography_cost: float
+    outline: typography.Outline
+    cost_limit: float
 
-    def score(self, spelling_cost: float) -> float:
+    def score(self, cost: float) -> float:
         rarity = min(_RARITY.get(charset.name, _RARE) for charset in self.charsets)
-        return -rarity - (spelling_cost + self.typography_cost) * self.scale
+        return -rarity - cost * self.scale
+
+    def rough_score(self) -> float:
+        return self.score(language.rough_cost(self.words) + self.outline.symbol_cost)
 
 
 def rank(sample: bytes, candidates: Sequence[Charset]) -> list[Ranked]:
     """The candidates that read the sample as plausible text, best first."""
-    groups: list[list[Ranked]] = []
+    scored = []
     for reading in _shortlist(_readings(sample, candidates)):
         fit = language.fit(reading.words)
-        if fit.cost + reading.typography_cost <= _TEXT_COST_PER_BYTE * reading.size + _TEXT_ALLOWANCE:
-            groups.append([Ranked(each, reading.score(fit.cost), fit.language) for each in reading.charsets])
-    return sorted(
-        (each for group in _settle_close_call(sample, groups) for each in group), key=lambda each: -each.score
-    )
+        cost = fit.cost + reading.outline.symbol_cost + reading.outline.placement_cost()
+        if cost <= reading.cost_limit:
+            scored.append((reading, reading.score(cost), fit.language))
+    # chardet takes longer to load than all of the above, so it is asked only when it can change the lead.
+    leaders = sorted(score for _, score, _ in scored)[-2:]
+    is_close = len(leaders) == 2 and leaders[1] - leaders[0] < _CHARDET_BONUS
+    favourite = _chardet_choice(sample) if is_close else None
+    ranking = []
+    for reading, score, name in scored:
+        bonus = _CHARDET_BONUS if reading.identity == favourite else 0
+        ranking += [Ranked(charset, score + bonus, name) for charset in reading.charsets]
+    return sorted(ranking, key=lambda each: -each.score)
+
+
+def _identify(sample: bytes, codec: str) -> _Identity | None:
+    """What stands for the text of a reading, since a hundred texts are too much to keep."""
+    try:
+        # An incremental decoder forgives a character cut off by the end of the sample.
+        text = codecs.getincrementaldecoder(codec)().decode(sample)
+    except UnicodeError:
+        return None
+    # The hash is of the bytes in memory, which a Latin-1 reading shares with the UTF-16 one.
+    return (len(text), hash(text)) if text else None
 
 
 def _readings(sample: bytes, candidates: Sequence[Charset]) -> list[_Reading]:
     if any(charset.family is Family.EBCDIC for charset in candidates):
         import ebcdic  # noqa: F401  (registers the codecs that CPython lacks)
 
-    alike: dict[tuple[int, int], list[Charset]] = {}
+    alike: dict[_Identity, list[Charset]] = {}
     for charset in candidates:
-        try:
-            # An incremental decoder forgives a character cut off by the end of the sample.
-            text = codecs.getincrementaldecoder(charset.codec)().decode(sample)
-        except UnicodeError:
-            continue
-        # A hundred texts of this size are too much to keep. The hash alone will not do: it is that of the
-        # bytes in memory, which a Latin-1 reading shares with the UTF-16 one.
-        alike.setdefault((len(text), hash(text)), []).append(charset)
+        if identity := _identify(sample, charset.codec):
+            alike.setdefault(identity, []).append(charset)
 
     excerpts = {family: excerpt(sample, family) for family in {group[0].family for group in alike.values()}}
     common_size = min(map(len, excerpts.values()), default=0)
     readings = []
-    for group in alike.values():
+    for identity, group in alike.items():
         part = excerpts[group[0].family]
         text = part.decode(group[0].codec, "replace")
-        scale = common_size / len(part) if part else 0
-        readings.append(_Reading(group, language.words(text), len(part), scale, typography.cost(text)))
+        scale = common_size / len(part)
+        words, limit = language.words(text), _cost_limit(text, len(part))
+        readings.append(_Reading(identity, group, words, len(part), scale, typography.outline(text), limit))
     return readings
+
+
+def _cost_limit(text: str, size: int) -> float:
+    """The cost above which a reading is plainly not text."""
+    # Padding proves nothing, so a UTF-32 character counts as two bytes.
+    per_byte = _TEXT_COST_PER_BYTE * min(size, 2 * len(text))
+    return per_byte + _CODE_ALLOWANCE * len(_CODE_CHARACTER.findall(text)) + _TEXT_ALLOWANCE
 
 
 def _shortlist(readings: list[_Reading]) -> list[_Reading]:
     size = max((reading.size for reading in readings), default=0)
     count = min(max(_SHORTLIST_BYTES // (size + 1), _SHORTLIST_MIN), _SHORTLIST_MAX)
-    return sorted(readings, key=lambda each: -each.score(language.rough_cost(each.words)))[:count]
+    return sorted(readings, key=_Reading.rough_score, reverse=True)[:count]
 
 
-def _settle_close_call(sample: bytes, groups: list[list[Ranked]]) -> list[list[Ranked]]:
-    best = max((group[0].score for group in groups), default=0)
-    close = [group for group in groups if best - group[0].score < _CLOSE_CALL]
-    if len(close) < 2 or not _CHARDET_WEIGHT:
-        return groups
+def _chardet_choice(sample: bytes) -> _Identity | None:
     import chardet
 
-    guess = chardet.detect(sample, compat_names=False)["encoding"]
-    codec = codecs.lookup(guess).name if guess else None
-    return [
-        [each._replace(score=each.score + _CHARDET_WEIGHT) for each in group]
-        if any(codecs.lookup(each.charset.codec).name == codec for each in group)
-        else group
-        for group in groups
-    ]
+    codec = chardet.detect(sample, compat_names=False)["encoding"]
+    return _identify(sample, codec) if codec else None

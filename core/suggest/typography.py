@@ -8,7 +8,7 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from mojiscope.core.suggest.language import is_letter
+from mojiscope.core.suggest.language import is_letter, is_vowel_point
 
 
 class _Kind(NamedTuple):
@@ -20,19 +20,21 @@ _SYMBOL_ROWS = (
     (" ", 0.3, " "),
     (" ", 2, "\n\r\t"),
     (" ", 9, "\f\x1a\x1b\x85"),
+    ("!", 13, "\0"),
     ("0", 2.8, "0123456789"),
     (".", 2.5, ".,"),
     (".", 3.5, "-'\""),
     (".", 4.2, ":;()/!?=_<>"),
     ("#", 6, "#$%&*+@[\\]^`{|}~"),
     ("'", 4.5, "’"),
+    ("'", 8, "´"),
     ("-", 6, "–—…"),
     ("_", 6.5, "\xa0"),
-    ("_", 9, "´·\xad\u200c\u200e\u200f"),
-    ("(", 5.5, "“«„"),
+    ("_", 9, "·\xad\u200c\u200e\u200f"),
+    ("(", 6, "“«„"),
     ("(", 7, "‘¿¡"),
     ("(", 10, "‚‹"),
-    (")", 5.5, "”»"),
+    (")", 6.5, "”»"),
     (")", 7.5, "®™"),
     (")", 10, "›"),
     ("$", 6.5, "€£°"),
@@ -47,7 +49,7 @@ _SYMBOL_ROWS = (
 _SYMBOLS = {each: _Kind(shape, cost) for shape, cost, characters in _SYMBOL_ROWS for each in characters}
 
 # Beside the shapes above: a and A are ASCII letters, e and E other letters with case, x letters without,
-# H East Asian ones, * rare symbols and ! controls.
+# H East Asian ones, v vowel points, * rare symbols and ! controls.
 _LETTER = "[aAeEx]"
 _PATTERNS = [
     (re.compile(pattern), cost)
@@ -60,11 +62,12 @@ _PATTERNS = [
         ("(?<![aeAE])E(?![aeAE])", 1.5),
         ("[ae]H|Ha|H[eEx]|[Ex]H", 3.5),
         ("AH|HA", 2),
+        ("(?<![xv])v|vvv", 12),
         ("0[eE]|[eE]0", 3),
         (f"{_LETTER}[*+]|[*+]{_LETTER}", 4),
         (f"{_LETTER}[$%]", 2),
         (f"{_LETTER}[$%*+(),]+(?={_LETTER})", 6),
-        (f"{_LETTER}_(?={_LETTER})", 2),
+        ("[aAeEx]{2}_(?=[aeEx])", 1.5),
         ("[%][aeE]|[$][aeE]", 2),
         ("(?<![Hj])j(?![Hj])|(?<!x),", 6),  # punctuation away from its script
         (f"(?<![aAeExH])[)']{_LETTER}", 3),
@@ -72,35 +75,43 @@ _PATTERNS = [
         ("[eEx]#(?=[aAeEx])|[aA]#(?=[eEx])", 3),
         ("[aA]#(?=[aA])", 1),
         ("0 ?[$%]|[$%] ?0", -2.5),
-        (r"\([^()]{1,80}[()']", -3),  # an open quotation is likely to be closed
-        (r"\+ *(?=\+)", -6),  # box drawing comes in runs
+        (r"\([^()]{1,80}[()']", -4.5),  # an open quotation is likely to be closed
+        (r"\+ *(?=\+)", -5.5),  # box drawing comes in runs
     )
 ]
 _REPEAT = re.compile(r"([\W\d_])\1{2,}")
 
 
-def cost(text: str) -> float:
+class Outline(NamedTuple):
+    shapes: str
+    symbol_cost: float
+
+    def placement_cost(self) -> float:
+        return sum(cost * len(pattern.findall(self.shapes)) for pattern, cost in _PATTERNS)
+
+
+def outline(text: str) -> Outline:
     # A ruler or an indent is no more surprising for being long.
     kinds = list(map(_kind, _REPEAT.sub(_shorten_run, text)))
-    shapes = "".join([kind.shape for kind in kinds])
-    placement = sum(weight * len(pattern.findall(shapes)) for pattern, weight in _PATTERNS)
-    return sum([kind.cost for kind in kinds]) + placement
+    return Outline("".join([kind.shape for kind in kinds]), sum([kind.cost for kind in kinds]))
 
 
 def _shorten_run(run: re.Match[str]) -> str:
     return run[0] if _kind(run[1]).shape in "!*" else run[1] * 2
 
 
-@lru_cache(2048)
+@lru_cache(1024)
 def _kind(character: str) -> _Kind:
     if character in _SYMBOLS:
         return _SYMBOLS[character]
+    if is_vowel_point(character):
+        return _Kind("v", 3.5)
     if is_letter(character):
         return _letter_kind(character)
     if unicodedata.category(character)[0] == "C":
         return _Kind("!", 20)
     if "\u2500" <= character <= "\u259f":
-        return _Kind("+", 11)
+        return _Kind("+", 12.5)
     if unicodedata.east_asian_width(character) in "WF":
         return _Kind("j", 6 if character.isdigit() else 9)
     return _Kind("*", 9 if character.isdecimal() else 13)
@@ -113,5 +124,5 @@ def _letter_kind(letter: str) -> _Kind:
         shape = "a" if letter.isascii() else "e"
         return _Kind(shape if letter.islower() else shape.upper(), 2 * variant_cost)
     if unicodedata.east_asian_width(letter) in ("W", "F", "H"):
-        return _Kind("H", variant_cost)
+        return _Kind("H", variant_cost / 3)
     return _Kind("x", variant_cost)

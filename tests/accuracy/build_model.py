@@ -32,7 +32,7 @@ COMMON_CHARACTERS = {
 }
 # Only UTF-16 and UTF-32 hold these, so their letters alone settle the matter.
 UNICODE_ONLY = {"hi", "bn", "ta", "ka", "hy"}
-KEPT = {2: 900, 3: 1800}
+KEPT = {2: 1500, 3: 1800}
 DISCOUNT = 0.8
 BACKOFF_FLOOR = 0.02  # software messages are narrower than the text that will be met
 BLOCK_ENTRIES = 24

@@ -38,6 +38,12 @@ def is_right(sample, codec):
     return text is not None and text.removeprefix("\ufeff") == truth.removeprefix("\ufeff")
 
 
+def describe_miss(sample, choice):
+    truth, guess = (samples.read(sample.data, codec or "latin-1").split() for codec in (sample.codec, choice))
+    differing = [(right, wrong) for right, wrong in zip(truth, guess, strict=False) if right != wrong]
+    return f"  {sample.label} {sample.codec} read as {choice}: {differing[:3]}"[:160]
+
+
 def report(title, cases, show_misses):
     total = ours = theirs = 0
     for sample in cases:
@@ -46,11 +52,7 @@ def report(title, cases, show_misses):
         if not is_right(sample, choice := our_choice(sample.data)):
             ours += 1
             if show_misses:
-                truth, guess = (
-                    samples.read(sample.data, codec or "latin-1") for codec in (sample.codec, choice)
-                )
-                differing = [(a, b) for a, b in zip(truth.split(), guess.split(), strict=False) if a != b]
-                print(f"  {sample.label} {sample.codec} read as {choice}: {differing[:3]}"[:160])
+                print(describe_miss(sample, choice))
     print(f"| {title} | {total} | {theirs} | {ours} |", flush=True)
 
 
