@@ -35,7 +35,7 @@ class Charset(NamedTuple):
 
     @property
     def bom(self) -> bytes:
-        return "\ufeff".encode(self.codec) if self.is_unicode or self.name == "gb18030" else b""
+        return "\ufeff".encode(self.codec) if self.is_unicode else b""
 
 
 # Name, codec and title. Within a family, the more widely used come first.

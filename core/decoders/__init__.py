@@ -1,0 +1,30 @@
+"""Bytes to text, one module per family of encodings. CPython's codecs say what the bytes mean."""
+
+from functools import cache
+
+from mojiscope.core.charsets import Charset, Family
+from mojiscope.core.decoders.base import Decoder
+from mojiscope.core.decoders.unicode import Utf8, Utf16, Utf32
+
+
+@cache
+def decoder_for(charset: Charset) -> Decoder:
+    match charset.family:
+        case Family.UTF8:
+            return Utf8(charset)
+        case Family.UTF16:
+            return Utf16(charset)
+        case Family.UTF32:
+            return Utf32(charset)
+        case Family.MULTI_BYTE:
+            from mojiscope.core.decoders.multi_byte import MultiByte
+
+            return MultiByte(charset)
+        case Family.ISO2022:
+            from mojiscope.core.decoders.iso2022 import Iso2022
+
+            return Iso2022(charset)
+        case Family.SINGLE_BYTE | Family.EBCDIC:
+            from mojiscope.core.decoders.single_byte import SingleByte
+
+            return SingleByte(charset)

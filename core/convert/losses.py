@@ -1,0 +1,57 @@
+"""Where each loss is, and what it is."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mojiscope.core.characters import hex_bytes, named, shown
+from mojiscope.core.charsets import Charset
+from mojiscope.core.convert.converter import Converter
+from mojiscope.core.convert.edits import INVALID, LOSSY, Edit
+from mojiscope.core.convert.encoder import read_back
+from mojiscope.core.document import Block
+from mojiscope.core.tally import Position
+
+
+class Loss(NamedTuple):
+    kind: str  # invalid, unmappable or changed
+    offset: int
+    data: bytes
+    character: str | None = None
+    position: Position = Position(0, 0)  # filled in once the lines are counted
+
+
+def kind_of(character: str, target: Charset) -> str:
+    return "unmappable" if read_back(character, target) is None else "changed"
+
+
+def lost_in(edit: Edit, converter: Converter) -> list[str]:
+    """The characters of an edit's text that the target cannot hold."""
+    if edit.cause == LOSSY:
+        return [edit.text]
+    text = converter.shaped(edit.text)
+    if edit.start == converter.document.start and converter.encoder.passes_for_bom(text, converter.bom):
+        return [text[0]]
+    return pattern.findall(text) if (pattern := converter.encoder.lossy_pattern(text)) else []
+
+
+def losses_on(page: Block, converter: Converter) -> Iterator[Loss]:
+    for piece in converter.pieces(page):
+        if isinstance(piece, Edit):
+            data = page.data[piece.start - page.start : piece.end - page.start]
+            if piece.cause == INVALID:
+                yield Loss(INVALID, piece.start, data)
+            for character in lost_in(piece, converter):
+                yield Loss(kind_of(character, converter.target), piece.start, data, character)
+
+
+def describe_loss(loss: Loss, source: Charset, target: Charset) -> str:
+    if loss.character is None:
+        return f"{hex_bytes(loss.data)} is not valid {source.name}"
+    glyph = f"{loss.character} " if shown(loss.character).startswith(loss.character + " ") else ""
+    back = read_back(loss.character, target)
+    if back is None:
+        return f"{glyph}{named(loss.character)} is not in {target.name}"
+    if back == loss.character:
+        return f"{glyph}{named(loss.character)} at the start would read back as part of a BOM"
+    becomes = shown(back) if len(back) == 1 and back != "\ufffd" else "a shift in the encoding"
+    return f"{glyph}{named(loss.character)} would read back as {becomes}"

@@ -1,0 +1,72 @@
+"""The converter's own output for a page, read back and lined up with the source."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mojiscope.core.convert.converter import Converter
+from mojiscope.core.convert.edits import INVALID, LOSSY, Edit
+from mojiscope.core.convert.encoder import substitute
+from mojiscope.core.convert.losses import kind_of, lost_in
+from mojiscope.core.decoders import decoder_for
+from mojiscope.core.document import Block
+
+BOM = "bom"
+LOSS_CAUSES = (INVALID, "unmappable", "changed")
+
+
+class Written(NamedTuple):
+    """One unit of the output, and the source bytes that it comes from."""
+
+    start: int
+    end: int
+    data: bytes
+    text: str
+    cause: str = ""  # why it differs from the source
+
+
+def preview(converter: Converter, number: int) -> list[Written]:
+    """The `data` of all pages, joined, is the file that is written."""
+    document, decoder = converter.document, decoder_for(converter.target)
+    page, data = document.page(number), converter.convert(range(number, number + 1)).data
+    written = []
+    if number == 0 and (converter.bom or document.reading.bom):
+        cause = "" if converter.bom and document.reading.bom else BOM
+        written.append(Written(0, document.start, converter.bom, "\ufeff" if converter.bom else "", cause))
+        data = data[len(converter.bom) :]
+    state = converter.state_before(page)
+    origins = _origins(converter, page)
+    origin = next(origins, None)
+    for start, end, text in decoder.units(data, decoder.decode(data, state=state), state):
+        while origin and origin.text == "":
+            written.append(origin)
+            origin = next(origins, None)
+        if origin and text:
+            written.append(origin._replace(data=data[start:end], text=text))
+            for _ in text:
+                origin = next(origins, None)
+        else:
+            place = origin.start if origin else page.end
+            written.append(Written(place, place, data[start:end], text))
+    return written + [dropped for dropped in (origin, *origins) if dropped and dropped.text == ""]
+
+
+def _origins(converter: Converter, page: Block) -> Iterator[Written]:
+    """One item per code point of the output, and one with no text for whatever is dropped."""
+    for piece in converter.pieces(page):
+        if not isinstance(piece, Edit):
+            for start, end, text in piece.units():
+                yield from (Written(piece.start + start, piece.start + end, b"", one) for one in text)
+            continue
+        lost = lost_in(piece, converter)
+        cause = kind_of(lost[0], converter.target) if lost and piece.cause != INVALID else piece.cause
+        shaped = piece.text if piece.cause == LOSSY else converter.shaped(piece.text)
+        text = "".join(substitute(one, converter.plan.unmappable) if one in lost else one for one in shaped)
+        # A long repair is spread over its span, so that the cursor can walk through it.
+        length = piece.end - piece.start
+        for number, one in enumerate(text or [""]):
+            start, end = (
+                (length * n // len(text) for n in (number, number + 1))
+                if 1 < len(text) <= length
+                else (0, length)
+            )
+            yield Written(piece.start + start, piece.start + end, b"", one, cause)

@@ -1,0 +1,99 @@
+"""A whole file through the converter, on all cores."""
+
+from collections import Counter
+from collections.abc import Callable
+from contextlib import closing
+from typing import NamedTuple
+
+from mojiscope.core.convert.converter import Converted, Converter
+from mojiscope.core.convert.edits import INVALID
+from mojiscope.core.convert.losses import Loss, losses_on
+from mojiscope.core.examine import Examiner, refusal
+from mojiscope.core.findings.facts import Facts
+from mojiscope.core.findings.model import Advice, Remedy
+from mojiscope.core.parallel import Write, ordered_writes
+from mojiscope.core.scan import index_up_to
+
+MOST_LOSSES = 1000
+# Beyond this many different lost characters, the rest are only counted.
+_MOST_KINDS = 5000
+
+
+class Outcome(NamedTuple):
+    output_bytes: int = 0
+    code_points: int = 0
+    edits: Counter[str] = Counter()
+    lost: Counter[str] = Counter()
+    lost_total: int = 0
+    losses: list[Loss] = []  # noqa: RUF012 (never changed in place)
+    stopped_by_losses: bool = False
+    objection: Advice | None = None  # a reason to stop other than a loss
+
+    @property
+    def loss_count(self) -> int:
+        return self.edits[INVALID] + self.lost_total
+
+    @property
+    def is_refused(self) -> bool:
+        return self.stopped_by_losses or self.objection is not None
+
+
+Progress = Callable[[int], None]
+
+
+def run(
+    converter: Converter,
+    write: Write | None = None,
+    progress: Progress | None = None,
+    most_losses: int = MOST_LOSSES,
+) -> Outcome:
+    """Convert everything. If the outcome is a refusal, whatever was written must be thrown away."""
+    document, plan = converter.document, converter.plan
+    if refused := refusal(document):
+        return Outcome(objection=Examiner(Facts(document), frozenset()).describe(refused))
+    located, doomed = 0, False
+
+    def stops(invalid: int, lost: int) -> bool:
+        return bool((invalid and plan.invalid == "stop") or (lost and plan.unmappable == "stop"))
+
+    def work(pages: range) -> tuple[tuple[Converted, int, list[Loss]], bytes]:
+        nonlocal located, doomed
+        converted, losses = converter.convert(pages), []
+        invalid, lost = converted.edits[INVALID], converted.lost.total()
+        for page in map(document.page, pages) if invalid or lost else ():
+            if located + len(losses) >= most_losses or len(losses) >= invalid + lost:
+                break
+            losses += losses_on(page, converter)
+        located += len(losses)
+        doomed = doomed or stops(invalid, lost) or converted.breaks_label
+        return (converted._replace(data=b""), len(converted.data), losses), b"" if doomed else converted.data
+
+    size = code_points = lost_total = 0
+    edits, lost, losses, breaks_label = Counter[str](), Counter[str](), list[Loss](), False
+    tasks = document.block_ranges()
+    with closing(ordered_writes(work, tasks, write, worthwhile=8)) as results:
+        for pages, (converted, length, found) in zip(tasks, results, strict=True):
+            size, code_points = size + length, code_points + converted.code_points
+            edits.update(converted.edits)
+            lost_total += converted.lost.total()
+            lost.update({c: n for c, n in converted.lost.items() if len(lost) < _MOST_KINDS or c in lost})
+            losses += found[: most_losses - len(losses)]
+            breaks_label |= converted.breaks_label
+            if progress:
+                progress(document.size * pages.stop // document.page_count)
+    if losses:
+        index = index_up_to(document, losses[-1].offset)
+        losses = [loss._replace(position=index.position(loss.offset)) for loss in losses]
+    document.source.require_unchanged()
+    objection = _stale_label(converter) if breaks_label else None
+    return Outcome(
+        size, code_points, edits, lost, lost_total, losses, stops(edits[INVALID], lost_total), objection
+    )
+
+
+def _stale_label(converter: Converter) -> Advice:
+    label = converter.stale_labels[0]
+    sentence = (
+        f"The file's {label.syntax} label says {label.text}, but the output would be {converter.target.name}."
+    )
+    return Advice(sentence, Remedy("declaration", "update"))

@@ -1,0 +1,113 @@
+"""Containers and compressed formats, told by their first bytes."""
+
+from mojiscope.core.document import Document
+from mojiscope.core.findings.facts import Facts
+from mojiscope.core.findings.model import Advice, Finding
+
+_UNPACK, _EXPORT, _NONE = "unpack it first", "export it as plain text first", "it has no text encoding"
+
+# Signatures that no text starts with.
+_SURE = {
+    b"\x1f\x8b\x08": ("gzip data", "unpack it first, as with zcat"),
+    b"PK\x03\x04": ("a zip archive", _UNPACK),
+    b"PK\x05\x06": ("an empty zip archive", _NONE),
+    b"\xfd7zXZ\0": ("xz data", _UNPACK),
+    b"\x28\xb5\x2f\xfd": ("zstd data", _UNPACK),
+    b"\x04\x22\x4d\x18": ("lz4 data", _UNPACK),
+    b"7z\xbc\xaf\x27\x1c": ("a 7z archive", _UNPACK),
+    b"Rar!\x1a\x07": ("a RAR archive", _UNPACK),
+    **{b"BZh%d1AY&SY" % level: ("bzip2 data", _UNPACK) for level in range(1, 10)},
+    b"%PDF-1.": ("a PDF document", _EXPORT),
+    b"%PDF-2.": ("a PDF document", _EXPORT),
+    b"{\\rtf1": ("an RTF document", _EXPORT),
+    b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1": ("an Office document (doc, xls, msg)", _EXPORT),
+    b"SQLite format 3\0": ("an SQLite database", _EXPORT),
+    b"PAR1\x15": ("a Parquet table", _EXPORT),
+    b"PGDMP\x01": ("a PostgreSQL custom-format dump", "turn it into SQL with pg_restore first"),
+    b"\x89PNG\r\n\x1a\n": ("a PNG image", _NONE),
+    b"\x7fELF": ("an ELF program", _NONE),
+    b"\xcf\xfa\xed\xfe": ("a Mach-O program", _NONE),
+    b"\xca\xfe\xba\xbe\0": ("a Java class or Mach-O program", _NONE),
+    b"\0asm\x01": ("a WebAssembly module", _NONE),
+    b"\x1a\x45\xdf\xa3": ("a Matroska video", _NONE),
+}
+
+# Text can start like these too, so they count only with binary fields after them.
+_DOUBTFUL = {
+    (0, b"\xff\xd8\xff"): "a JPEG image",
+    (0, b"GIF87a"): "a GIF image",
+    (0, b"GIF89a"): "a GIF image",
+    (0, b"II*\0"): "a TIFF image",
+    (0, b"MM\0*"): "a TIFF image",
+    (0, b"BM"): "a BMP image",
+    (0, b"MZ"): "a Windows program",
+    (0, b"RIFF"): "a RIFF file (WAV, AVI, WebP)",
+    (0, b"OggS"): "an Ogg stream",
+    (0, b"fLaC"): "FLAC audio",
+    (0, b"ID3"): "MP3 audio",
+    (0, b"wOF"): "a web font",
+    (4, b"ftyp"): "an MP4 or HEIF file",
+}
+_ZIP_CONTENTS = {
+    b"word/": "docx",
+    b"xl/": "xlsx",
+    b"ppt/": "pptx",
+    b"opendocument": "OpenDocument",
+    b"epub+zip": "EPUB",
+}
+_CONTROLS = bytes([*range(8), *range(0x0E, 0x1A), *range(0x1C, 0x20)])
+
+
+def _control_count(data: bytes) -> int:
+    return len(data) - len(data.translate(None, _CONTROLS))
+
+
+def find_at_start(document: Document) -> Finding | None:
+    head = document.head
+    for magic, (name, step) in _SURE.items():
+        if head.startswith(magic):
+            if magic == b"PK\x03\x04":
+                names = head + document.source.read(document.size - len(head), document.size)
+                if inside := next((kind for path, kind in _ZIP_CONTENTS.items() if path in names), None):
+                    name, step = f"a zip container ({inside})", _EXPORT
+                else:
+                    name += " (or a docx or xlsx document)"
+            return Finding(0, len(magic), "binary", detail=(name, step))
+    if head.startswith(b"ustar", 257) and b"\0\0" in head[:257]:
+        return Finding(0, 1, "binary", detail=("a tar archive", _UNPACK))
+    for (offset, magic), name in _DOUBTFUL.items():
+        if head.startswith(magic, offset) and _control_count(head[:16]) >= 2 - (len(magic) > 2):
+            if len(magic) == 2 and b"\0\0" not in head[:64]:
+                continue
+            return Finding(0, offset + len(magic), "binary", detail=(name, _NONE))
+    return None
+
+
+def looks_like_data(document: Document) -> bool:
+    """Whether a file with no known signature is too full of controls to be text in any encoding."""
+    from mojiscope.core.charsets import UNICODE_FORMS
+
+    head = document.head
+    if document.reading.bom or _control_count(head.rstrip(b"\0") or head) < max(3, len(head) // 25):
+        return False
+    if (
+        head.translate(None, b"\0\x0e\x0f")
+        .decode("utf-8", "replace")
+        .translate(dict.fromkeys(b"\t\r\n\x1b"))
+        .isprintable()
+    ):
+        return not head.strip(b"\0")
+    wide_readings = (head.decode(form.codec, "replace")[:-1] for form in UNICODE_FORMS[1:])
+    # Random 16-bit units hit surrogates, private use and unassigned code points; text does not.
+    return not any("\ufffd" not in text and _is_mostly_printable(text) for text in wide_readings) and (
+        not _is_mostly_printable(head.decode("cp037")) or head.count(b"\x40") < len(head) // 20
+    )
+
+
+def _is_mostly_printable(text: str) -> bool:
+    return sum(not (c.isprintable() or c.isspace()) for c in text) <= len(text) // 50
+
+
+def describe(finding: Finding, facts: Facts) -> Advice:
+    name, step = finding.detail
+    return Advice(f"This is {name}, not plain text; {step}.")

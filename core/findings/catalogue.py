@@ -1,0 +1,86 @@
+"""Every finding code. The module of each is imported only when a page calls for it."""
+
+from functools import cache
+from importlib import import_module
+from types import ModuleType
+from typing import NamedTuple
+
+from mojiscope.core.errors import Problem
+from mojiscope.core.findings.model import Severity
+
+
+class Kind(NamedTuple):
+    code: str
+    severity: Severity
+    module: str
+    title: str
+    # A page with none of these characters cannot hold the finding.
+    triggers: frozenset[str] = frozenset()
+
+
+def _characters(*spans: str) -> frozenset[str]:
+    return frozenset(chr(code) for span in spans for code in range(ord(span[0]), ord(span[-1]) + 1))
+
+
+_C0_CONTROLS = _characters("\x01\x08", "\x0b", "\x0e\x1f", "\x7f")
+_BIDI = _characters("\u202a\u202e", "\u2066\u2069")
+_ZERO_WIDTH = _characters("\u200b\u200f", "\u2060\u2064", "\u180e", "\U000e0001", "\U000e0020\U000e007f")
+_ODD_SPACES = _characters(
+    "\xa0", "\xad", "\u1680", "\u2000\u200a", "\u2028\u2029", "\u202f", "\u205f", "\u3000"
+)
+
+_E, _W, _N = Severity
+KINDS = {
+    kind.code: kind
+    for kind in (
+        Kind("unexpected-continuation", _E, "invalid", "UTF-8 byte 80–BF with no lead"),
+        Kind("truncated", _E, "invalid", "a sequence cut short"),
+        Kind("overlong", _E, "invalid", "more bytes than the character needs"),
+        Kind("surrogate", _E, "invalid", "half of a UTF-16 pair, encoded alone"),
+        Kind("out-of-range", _E, "invalid", "beyond U+10FFFF"),
+        Kind("invalid-byte", _E, "invalid", "a byte that UTF-8 never uses"),
+        Kind("cesu-8", _E, "invalid", "a surrogate pair written as six bytes"),
+        Kind("unpaired-surrogate", _E, "invalid", "half of a UTF-16 pair"),
+        Kind("undefined", _E, "invalid", "bytes that the encoding does not define"),
+        Kind("bom-conflict", _E, "bom_conflict", "the BOM contradicts the chosen encoding"),
+        Kind("binary", _E, "binary", "a container or compressed format"),
+        Kind("mojibake", _W, "mojibake", "text decoded wrongly and saved again"),
+        Kind("utf16-region", _W, "utf16_region", "UTF-16 with no BOM, or appended"),
+        Kind("nul", _W, "debris", "NUL characters", _characters("\0")),
+        Kind("stray-bom", _W, "debris", "a BOM in mid-file", _characters("\ufeff")),
+        Kind("replacement-character", _W, "debris", "a character lost earlier", _characters("\ufffd")),
+        Kind("c1-control", _W, "debris", "U+0080 to U+009F", _characters("\x80\x9f")),
+        Kind("bidi-control", _W, "bidi", "text shown out of order", _BIDI),
+        Kind("zero-width", _W, "zero_width", "an invisible character with no job", _ZERO_WIDTH),
+        Kind("declaration-mismatch", _W, "declaration", "the charset label is wrong"),
+        Kind("script-header", _W, "script_header", "a BOM or CR that breaks a #! line"),
+        Kind("odd-space", _N, "odd_space", "no-break space, soft hyphen and the like", _ODD_SPACES),
+        Kind("look-alike", _N, "look_alike", "a letter of another script inside a word"),
+        Kind("mixed-newlines", _N, "mixed_newlines", "more than one kind of line end"),
+        Kind("control", _N, "debris", "a control character", _C0_CONTROLS),
+        Kind("not-nfc", _N, "not_nfc", "not in composed form"),
+    )
+}
+
+FIXABLE = (
+    "mojibake",
+    "cesu-8",
+    "utf16-region",
+    "stray-bom",
+    "nul",
+    "bidi-control",
+    "zero-width",
+    "odd-space",
+)
+
+
+@cache
+def module_named(name: str) -> ModuleType:
+    return import_module(f"{__package__}.{name}")
+
+
+def parse_codes(listed: str, allowed: tuple[str, ...] = tuple(KINDS)) -> frozenset[str]:
+    codes = frozenset(listed.lower().replace(",", " ").split())
+    if unknown := codes.difference(allowed):
+        raise Problem(f"'{min(unknown)}' is not one of these codes: {', '.join(allowed)}")
+    return codes

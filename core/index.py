@@ -1,0 +1,98 @@
+"""What a scan has learnt of a document: counts, line numbers, and which pages hold findings."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mojiscope.core.document import Document
+from mojiscope.core.findings.model import Finding
+from mojiscope.core.tally import Position, Tally, tally
+
+STRETCH_PAGES = 512
+UNEXAMINED = ""
+
+
+class Stretch(NamedTuple):
+    """The scan's record of some megabytes."""
+
+    pages: range
+    end: int
+    tally: Tally
+    counts: dict[str, int]
+    # For each code, a bit per page that holds it. UNEXAMINED marks pages that may hold anything.
+    page_bits: dict[str, int]
+
+
+class Index:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.stretches: list[Stretch] = []
+        self.counts: Counter[str] = Counter()
+        self.counts_are_exact = True
+        # Findings that only the whole file can show.
+        self.whole_file: list[Finding] = []
+        self._offsets, self._tallies = [document.start], [Tally()]
+        self._last = document.start, Tally()
+
+    def add(self, stretch: Stretch) -> None:
+        self.stretches.append(stretch)
+        self.counts.update(stretch.counts)
+        self.counts_are_exact &= UNEXAMINED not in stretch.page_bits
+        self._offsets.append(stretch.end)
+        self._tallies.append(self.total.then(stretch.tally))
+
+    def add_whole_file(self, findings: list[Finding]) -> None:
+        self.whole_file += findings
+        self.counts.update(finding.code for finding in findings)
+
+    @property
+    def total(self) -> Tally:
+        return self._tallies[-1]
+
+    @property
+    def scanned(self) -> int:
+        return self._offsets[-1]
+
+    @property
+    def scanned_pages(self) -> int:
+        return self.stretches[-1].pages.stop if self.stretches else 0
+
+    @property
+    def is_complete(self) -> bool:
+        return self.scanned_pages == self.document.page_count
+
+    def can_place(self, page: int) -> bool:
+        return page < self.scanned_pages + STRETCH_PAGES
+
+    def position(self, offset: int) -> Position:
+        """The line and column of the character at `offset`, counted from the nearest place known."""
+        document, seams = self.document, self.document.seams
+        offset = max(offset, document.start)
+        if document.source.read(offset - len(seams.cr), offset + len(seams.lf)) == seams.cr + seams.lf:
+            line, column = self.position(offset - len(seams.cr))
+            return Position(line, column + 1)
+        nearest = bisect_right(self._offsets, offset) - 1
+        start, before = self._offsets[nearest], self._tallies[nearest]
+        if start < self._last[0] <= offset:
+            start, before = self._last
+        self._last = offset, before.then(tally(document.between(start, offset)))
+        return self._last[1].position
+
+    def offset_before(self, position: Position) -> int | None:
+        """The last known place at or before a position, or None while the scan has not come that far."""
+        nearest = bisect_right(self._tallies, position, key=lambda counted: counted.position) - 1
+        return None if nearest == len(self.stretches) and not self.is_complete else self._offsets[nearest]
+
+    def pages_with(self, codes: frozenset[str], first: int = 0, *, backwards: bool = False) -> Iterator[int]:
+        """The scanned pages, from `first` on, that may hold findings with these codes."""
+        step = -1 if backwards else 1
+        here = first // STRETCH_PAGES
+        for stretch in self.stretches[here::step]:
+            bits = 0
+            for code, code_bits in stretch.page_bits.items():
+                bits |= code_bits if code in codes or code == UNEXAMINED else 0
+            if bits:
+                for page in stretch.pages[::step]:
+                    if bits >> (page - stretch.pages.start) & 1 and (page - first) * step >= 0:
+                        yield page

@@ -1,0 +1,123 @@
+"""A whole document checked: its counts, its verdict, and its findings in words."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+from mojiscope.core.characters import hex_bytes, plural
+from mojiscope.core.document import Document
+from mojiscope.core.examine import Examiner, codes_at, refusal, severity_of
+from mojiscope.core.findings.facts import Facts
+from mojiscope.core.findings.model import Finding, Severity
+from mojiscope.core.listing import in_order
+from mojiscope.core.scan import build_index
+from mojiscope.core.tally import Position
+from mojiscope.core.verdict import Verdict, advise, judge
+
+if TYPE_CHECKING:
+    from mojiscope.core.csv_cells import Cell
+
+_MOST_BYTES_SPELLED = 32
+# Enough findings to judge by, however few are listed.
+_LEAST_BUDGET = 1000
+
+
+class Entry(NamedTuple):
+    finding: Finding
+    severity: Severity
+    spelled: str
+    position: Position
+    cell: "Cell | None"
+    message: str
+
+
+def spell_bytes(finding: Finding, document: Document, most: int = _MOST_BYTES_SPELLED) -> str:
+    data = document.source.read(finding.offset, finding.offset + min(finding.length, most))
+    return hex_bytes(data) + " ..." * (finding.length > most)
+
+
+class Report:
+    def __init__(
+        self,
+        document: Document,
+        level: Severity = Severity.WARNING,
+        ignored: frozenset[str] = frozenset(),
+        limit: int | None = None,
+        progress: Callable[[int], None] = lambda done: None,
+    ) -> None:
+        """`limit` is how many findings to list; counting stops some way past it."""
+        self.document, self._limit = document, limit
+        facts = Facts(document)
+        self._refusal = refusal(document)
+        self._refused = self._refusal is not None and self._refusal.code not in ignored
+        self._examiner = Examiner(facts, frozenset() if self._refused else codes_at(level, facts) - ignored)
+        self.index = build_index(self._examiner, limit and max(limit + 1, _LEAST_BUDGET), progress)
+
+    @property
+    def is_valid(self) -> bool:
+        return not (self.index.total.invalid or self._refusal)
+
+    @property
+    def has_findings(self) -> bool:
+        return self._refused or bool(self.index.counts)
+
+    @property
+    def has_more(self) -> bool:
+        """Whether there are findings beyond the limit."""
+        return self._limit is not None and self.index.counts.total() > self._limit
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return judge(self._examiner, self.index)
+
+    def counts_in_words(self) -> str:
+        if self._refused:
+            return "1 error"
+        index, facts = self.index, self._examiner.facts
+        totals = {
+            severity: sum(n for code, n in index.counts.items() if severity_of(code, facts) is severity)
+            for severity in Severity
+        }
+        words = [plural(count, severity.label) for severity, count in totals.items() if count]
+        if index.counts_are_exact:
+            return ", ".join(words)
+        if index.total.invalid and totals.pop(Severity.ERROR):
+            others = f", at least {' and '.join(words[1:])}" if words[1:] else ""
+            return plural(index.total.invalid, "invalid sequence") + others
+        return f"at least {', '.join(words)}"
+
+    def entries(self) -> Iterator[Entry]:
+        examiner, document = self._examiner, self.document
+        if not self.has_findings:
+            return
+        if self._refused and self._refusal:
+            findings = iter([self._refusal])
+        else:
+            findings = in_order(examiner, self.index, examiner.codes)
+        cell_at = _cell_finder(document)
+        for finding in islice(findings, self._limit):
+            yield Entry(
+                finding,
+                severity_of(finding.code, examiner.facts),
+                spell_bytes(finding, document),
+                self.index.position(finding.offset),
+                cell_at(finding.offset),
+                advise(finding, examiner, self.verdict).for_commands,
+            )
+
+
+def _cell_finder(document: Document) -> "Callable[[int], Cell | None]":
+    from mojiscope.core.csv_cells import Cells, delimiter_of
+
+    if not (delimiter := delimiter_of(document)):
+        return lambda offset: None
+    cells = Cells(document, delimiter)
+    checkpoints = cells.checkpoints()
+
+    def cell_at(offset: int) -> "Cell":
+        while not cells.can_place(offset):
+            cells.add(*next(checkpoints))
+        return cells.at(offset)
+
+    return cell_at

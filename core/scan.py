@@ -1,0 +1,76 @@
+"""One pass over a document, on all cores, that fills an index."""
+
+from collections import Counter
+from collections.abc import Callable, Generator
+from contextlib import closing
+
+from mojiscope.core.document import Document, split
+from mojiscope.core.examine import Examiner
+from mojiscope.core.findings.catalogue import module_named
+from mojiscope.core.findings.facts import Facts
+from mojiscope.core.findings.model import Finding
+from mojiscope.core.index import STRETCH_PAGES, UNEXAMINED, Index, Stretch
+from mojiscope.core.parallel import ordered_map
+from mojiscope.core.tally import VECTOR_SIZE, Tally, tally
+
+
+def scan(examiner: Examiner, budget: int | None = None) -> Generator[Stretch, None, None]:
+    """Tallies are always exact. Findings are counted until a worker has met `budget` of them."""
+    document = examiner.document
+    vector = document.size >= VECTOR_SIZE
+    seen = 0
+
+    def scan_stretch(pages: range) -> Stretch:
+        nonlocal seen
+        total = Tally()
+        counts: Counter[str] = Counter()
+        page_bits: Counter[str] = Counter()
+        for block_pages in document.block_ranges(pages):
+            block = document.block(block_pages)
+            counted = tally(block, vector=vector)
+            total = total.then(counted)
+            for page in examiner.suspect_pages(block, block_pages, counted.invalid):
+                codes = [UNEXAMINED]
+                if budget is None or seen < budget:
+                    codes = [finding.code for finding in examiner.findings(document.page(page))]
+                    counts.update(codes)
+                    seen += len(codes)
+                for code in set(codes):
+                    page_bits[code] |= 1 << (page - pages.start)
+        return Stretch(pages, document.page_start(pages.stop), total, dict(counts), dict(page_bits))
+
+    return ordered_map(scan_stretch, split(range(document.page_count), STRETCH_PAGES))
+
+
+def whole_file_findings(examiner: Examiner, index: Index) -> list[Finding]:
+    modules = []
+    if "declaration-mismatch" in examiner.codes and examiner.document.first_page.text.lstrip().startswith(
+        ("<", "@", "#")
+    ):
+        modules.append("declaration")
+    if "mixed-newlines" in examiner.codes and sum(map(bool, index.total.newlines.values())) > 1:
+        modules.append("mixed_newlines")
+    return [
+        finding for name in modules for finding in module_named(name).find_after_scan(index, examiner.facts)
+    ]
+
+
+def index_up_to(document: Document, offset: int) -> Index:
+    """An index with line numbers only, for a file's start."""
+    index = Index(document)
+    with closing(scan(Examiner(Facts(document), frozenset()))) as stretches:
+        while not index.can_place(document.page_number(offset)):
+            index.add(next(stretches))
+    return index
+
+
+def build_index(
+    examiner: Examiner, budget: int | None = None, progress: Callable[[int], None] = lambda done: None
+) -> Index:
+    index = Index(examiner.document)
+    with closing(scan(examiner, budget)) as stretches:
+        for stretch in stretches:
+            index.add(stretch)
+            progress(stretch.end)
+    index.add_whole_file(whole_file_findings(examiner, index))
+    return index

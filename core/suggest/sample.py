@@ -1,0 +1,119 @@
+"""The bytes of a file that tell most about its encoding, and the best guesses from them alone."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from mojiscope.core.charsets import CHARSETS, UNICODE_FORMS, UTF8, Charset, Family
+from mojiscope.core.decoders import decoder_for
+from mojiscope.core.decoders.base import MARKS
+from mojiscope.core.document import Block, spread
+from mojiscope.core.findings.facts import Facts
+from mojiscope.core.index import Index
+from mojiscope.core.labels import find_labels
+
+if TYPE_CHECKING:
+    from mojiscope.core.suggest.ranking import Ranked
+
+_BUDGET = 32 << 10
+_STRETCHES, _PAGES_PER_STRETCH = 8, 16
+_LABEL_REACH = 3
+
+
+def _telling_pages(index: Index) -> Iterator[Block]:
+    """Non-ASCII pages from all over the file, out of the stretches where the scan found something."""
+    flagged = [stretch for stretch in index.stretches if stretch.page_bits]
+    stretches = [stretch for stretch in flagged if stretch.tally.invalid] or flagged or index.stretches
+    chosen = [stretches[number] for number in spread(len(stretches), _STRETCHES)]
+    share = _PAGES_PER_STRETCH * _STRETCHES // len(chosen)
+    for stretch in chosen:
+        telling = [page for page in map(index.document.page, stretch.pages) if not page.data.isascii()]
+        faulty = [page for page in telling if stretch.tally.invalid and page.replaced()[1]]
+        taken = {faulty[n].start: faulty[n] for n in spread(len(faulty), share // 2)}
+        taken |= {telling[n].start: telling[n] for n in spread(len(telling), share // 2)}
+        yield from taken.values()
+
+
+def _telling_lines(pages: Iterable[Block], budget: int, *, faulty_only: bool = False) -> bytes:
+    by_page = []
+    for page in pages:
+        lines = [line for line in page.data.splitlines() if not line.isascii()]
+        if faulty_only:
+            # Valid UTF-8 on the same line says nothing about the stray bytes.
+            lines = [
+                _without_utf8(line) for line in lines if re.search(MARKS, decoder_for(UTF8).decode(line))
+            ]
+        by_page.append(lines)
+    lines = [line for lines in by_page for line in lines]
+    size = sum(map(len, lines)) + 1
+    return (
+        b"\n".join(lines[n] for n in spread(len(lines), max(2, len(lines) * budget // size)))[:budget] + b"\n"
+    )
+
+
+def _without_utf8(line: bytes) -> bytes:
+    """Drops each run of non-ASCII bytes that is valid UTF-8."""
+    return re.sub(rb"[\x80-\xff]+", lambda run: run[0] * ("\ufffd" in run[0].decode(errors="replace")), line)
+
+
+def sample_of(index: Index, budget: int = _BUDGET) -> bytes:
+    document = index.document
+    head = document.source.read(document.start, document.start + budget)
+    # Line ends mean nothing in UTF-16, EBCDIC or ISO-2022.
+    if (
+        document.size <= budget
+        or b"\0" in head
+        or b"\x1b$" in head
+        or (b"\n" not in head and b"\x40" in head)
+    ):
+        return head
+    return _telling_lines(_telling_pages(index), budget)
+
+
+def ranked(index: Index) -> "list[Ranked]":
+    """The readings that fit the sample, best first. A charset label settles a close call."""
+    from mojiscope.core.suggest.ranking import Ranked, rank
+
+    sample = sample_of(index)
+    readings = rank(sample, list(CHARSETS.values()))
+    for label in find_labels(index.document)[:1]:
+        charset = label.choice.charset
+        text = decoder_for(charset).decode(sample)[:-1]
+        if charset.extends_ascii and not re.search(f"{MARKS}|[\x80-\x9f]", text):
+            scores = sorted({reading.score for reading in readings}, reverse=True)
+            own = next((reading for reading in readings if reading.charset == charset), None)
+            # Western labels are often just a template's default.
+            is_default = charset.name in ("iso-8859-1", "windows-1252")
+            if not is_default or (own and own.score in scores[:_LABEL_REACH]):
+                return [
+                    own or Ranked(charset, 0, None),
+                    *(reading for reading in readings if reading is not own),
+                ]
+    return readings
+
+
+def best_reading(index: Index) -> Charset | None:
+    current = index.document.charset
+    return next((reading.charset for reading in islice(ranked(index), 3) if reading.charset != current), None)
+
+
+def best_fallback(index: Index) -> Charset | None:
+    from mojiscope.core.suggest.ranking import rank
+
+    sample = _telling_lines(_telling_pages(index), _BUDGET, faulty_only=True)
+    legacy = [c for c in CHARSETS.values() if c.family in (Family.SINGLE_BYTE, Family.MULTI_BYTE)]
+    return next((reading.charset for reading in rank(sample, legacy)), None)
+
+
+def wide_reading(facts: Facts) -> Charset | None:
+    """The UTF-16 or UTF-32 form that a file with no BOM is in from top to end, if it is."""
+    document = facts.document
+    if any(region.start == 0 for region in facts.utf16_regions(document.first_page)):
+        region = facts.utf16_regions(document.first_page)[0]
+        return region.charset if region.end >= document.size - 1 else None
+    for form in UNICODE_FORMS[3:]:
+        text = decoder_for(form).decode(document.head[: len(document.head) // 4 * 4])
+        if text and not re.search(f"{MARKS}|\0", text):
+            return form
+    return None

@@ -1,0 +1,69 @@
+"""A fast path: counting a block of UTF-8 with NumPy, without decoding it."""
+
+import os
+
+# No linear algebra is done here, and idle BLAS threads slow the import and the other workers.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import numpy as np
+from numpy.typing import NDArray
+
+__all__ = ["Mask", "as_array", "continuations", "count_newlines", "count_utf8", "np"]
+
+Bytes = NDArray[np.uint8]
+Mask = NDArray[np.bool_]
+
+# The leads whose second byte has a narrower range, with the bounds of that range.
+_NARROWED = ((0xE0, 0xA0, 0xBF), (0xED, 0x80, 0x9F), (0xF0, 0x90, 0xBF), (0xF4, 0x80, 0x8F))
+
+
+def as_array(data: bytes) -> Bytes:
+    return np.frombuffer(data, np.uint8)
+
+
+def continuations(array: Bytes) -> Mask:
+    return array.view(np.int8) < -64
+
+
+def count(mask: Mask) -> int:
+    return int(np.count_nonzero(mask))
+
+
+def count_newlines(data: bytes) -> tuple[int, int, int]:
+    """LF, CRLF and CR."""
+    array = as_array(data)
+    is_lf = array == 10
+    if b"\r" not in data:
+        return count(is_lf), 0, 0
+    is_cr = array == 13
+    crlf = count(is_cr[:-1] & is_lf[1:])
+    return count(is_lf) - crlf, crlf, count(is_cr) - crlf
+
+
+def count_utf8(data: bytes) -> tuple[int, int]:
+    """Well-formed code points, and invalid sequences."""
+    array = as_array(data)
+    highest = int(array.max(initial=0))
+    if highest < 0x80:
+        return len(data), 0
+    is_continuation = continuations(array)
+    # A byte begins a sequence if it is a lead and the next byte is one that this lead allows.
+    begins = array[:-1] >= 0xC2
+    begins &= is_continuation[1:]
+    if highest > 0xF4:
+        begins &= array[:-1] <= 0xF4
+    for lead, least, most in _NARROWED:
+        if lead <= highest and lead in data:
+            begins &= (array[:-1] != lead) | (array[1:] >= least if least > 0x80 else array[1:] <= most)
+    # Each continuation byte that a sequence takes in shortens the text by one.
+    taken = whole = count(begins)
+    for length, least_lead in ((3, 0xE0), (4, 0xF0)):
+        if highest >= least_lead:
+            begins &= array[: len(begins)] >= least_lead
+            whole -= count(begins)
+            begins = begins[:-1]
+            begins &= is_continuation[length - 1 :]
+            longer = count(begins)
+            taken, whole = taken + longer, whole + longer
+    code_points = whole + count(array < 0x80)
+    return code_points, len(data) - taken - code_points

@@ -1,0 +1,133 @@
+"""`mojiscope check`: every problem, at its line, column and byte."""
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+
+from mojiscope.core.characters import plural
+from mojiscope.core.document import Document
+from mojiscope.core.findings.binary import find_at_start, looks_like_data
+from mojiscope.core.findings.catalogue import parse_codes
+from mojiscope.core.findings.model import Severity
+from mojiscope.core.names import resolve
+from mojiscope.core.report import Entry, Report
+from mojiscope.core.source import STDIN, Source
+from mojiscope.tui.commands.files import for_each
+from mojiscope.tui.console import complain, progress_bar, say
+
+
+def run(options: Namespace) -> int:
+    return _Check(options).run()
+
+
+class _Check:
+    def __init__(self, options: Namespace) -> None:
+        self._options = options
+        self._choice = resolve(options.source) if options.source else None
+        self._ignored = parse_codes(",".join(options.ignore))
+        self._limit = 1 if options.quiet else options.max_findings or None
+        self._walking = False
+        self._checked = self._flawed = self._skipped = self._unreadable = 0
+
+    def run(self) -> int:
+        status = for_each(self._paths(), self._check)
+        if (
+            (self._checked != 1 or self._skipped)
+            and status < 2
+            and not (self._options.json or self._options.quiet)
+        ):
+            skipped = f"; {plural(self._skipped, 'binary file')} left out" if self._skipped else ""
+            say(f"{plural(self._checked, 'file')} checked, {self._flawed or 'none'} with findings{skipped}")
+        return 2 if self._unreadable else status
+
+    def _paths(self) -> Iterator[str]:
+        for path in self._options.paths or [STDIN]:
+            self._walking = path != STDIN and os.path.isdir(path)
+            yield from self._walk(path) if self._walking else [path]
+
+    def _walk(self, folder: str) -> Iterator[str]:
+        try:
+            with os.scandir(folder) as listing:
+                entries = sorted(listing, key=lambda entry: entry.name)
+        except OSError as error:
+            complain(f"cannot read {folder}: {error.strerror}; check its permissions")
+            self._unreadable += 1
+            return
+        for entry in entries:
+            if entry.name != ".git":
+                if entry.is_dir(follow_symlinks=False):
+                    yield from self._walk(entry.path)
+                elif os.path.isfile(entry.path):
+                    yield entry.path
+
+    def _check(self, source: Source) -> int:
+        options, document = self._options, Document(source, self._choice)
+        if self._walking and (find_at_start(document) or looks_like_data(document)):
+            self._skipped += 1
+            return 0
+        with progress_bar(source.name, source.size, wanted=not options.quiet) as progress:
+            report = Report(document, Severity[options.level.upper()], self._ignored, self._limit, progress)
+        if options.json and not options.quiet:
+            self._print_json(report)
+        elif not options.quiet:
+            self._print_text(report)
+        self._checked += 1
+        self._flawed += report.has_findings
+        return int(report.has_findings)
+
+    def _print_text(self, report: Report) -> None:
+        name, listed = report.document.source.name, 0
+        for entry in report.entries():
+            cell = f"record {entry.cell.record}, field {entry.cell.field}, " if entry.cell else ""
+            where = f"{name}:{entry.position.line}:{entry.position.column}: "
+            code = entry.finding.code, entry.severity.label
+            say(
+                (where, "title"),
+                code,
+                f" at {cell}offset {entry.finding.offset} ({entry.spelled}): {entry.message}",
+            )
+            listed += 1
+        if listed:
+            more = f"; the first {listed} are listed (--max-findings 0 lists all)" if report.has_more else ""
+            say((f"{name}: ", "title"), report.counts_in_words() + more)
+            say((f"{name}: ", "title"), report.verdict.advice.for_commands)
+        elif len(self._options.paths) <= 1 and not self._walking:
+            say((f"{name}: ", "title"), ("no findings", "good"), f". {report.verdict.advice.sentence}")
+
+    def _print_json(self, report: Report) -> None:
+        """Written piece by piece, since there may be millions of findings."""
+        from json import dumps
+
+        document, total, listed = report.document, report.index.total, 0
+        facts = {
+            "path": document.source.name,
+            "size": document.size,
+            "encoding": document.charset.name,
+            "bom": bool(document.reading.bom),
+            "valid": report.is_valid,
+            "code_points": total.code_points,
+            "newlines": total.newlines,
+            "invalid_sequences": total.invalid,
+            "diagnosis": report.verdict.diagnosis.value,
+            "summary": report.verdict.advice.for_commands,
+        }
+        sys.stdout.write(dumps(facts)[:-1] + ', "findings": [')
+        for entry in report.entries():
+            sys.stdout.write(", " * bool(listed) + dumps(as_json(entry)))
+            listed += 1
+        sys.stdout.write(f'], "more_findings": {dumps(report.has_more)}}}\n')
+
+
+def as_json(entry: Entry) -> dict[str, object]:
+    finding = entry.finding
+    return {
+        "code": finding.code,
+        "severity": entry.severity.label,
+        "offset": finding.offset,
+        "length": finding.length,
+        "bytes": entry.spelled,
+        **entry.position._asdict(),
+        **({"record": entry.cell.record, "field": entry.cell.field} if entry.cell else {}),
+        "message": entry.message,
+    }

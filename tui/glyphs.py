@@ -1,0 +1,54 @@
+"""The only door through which file content and file names reach a terminal."""
+
+import re
+
+from mojiscope.core.characters import category
+
+_NOT_PLAIN = re.compile("[^ -~]")
+_SHORT_ESCAPES = {"\t": "\\t", "\n": "\\n", "\r": "\\r"}
+# Fillers and selectors are letters or marks to Unicode, but draw nothing or restyle their neighbour.
+_BLANK = re.compile(
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
+)
+
+
+def is_drawable(character: str) -> bool:
+    """Whether a terminal shows this as a glyph, rather than acting on it or hiding it."""
+    return character == " " or (category(character)[0] not in "CZ" and not _BLANK.match(character))
+
+
+def escape(character: str) -> str:
+    if "\udc80" <= character <= "\udcff":  # a byte of an undecodable file name
+        return f"\\x{ord(character) - 0xDC00:02x}"
+    return _SHORT_ESCAPES.get(character) or ascii(character)[1:-1]
+
+
+def visible(text: str, keep: str = "") -> str:
+    """`text` with everything that is not drawable, and not in `keep`, as a backslash escape."""
+    if text.isprintable() and (text.isascii() or not _BLANK.search(text)):
+        return text
+    return _NOT_PLAIN.sub(lambda match: c if (c := match[0]) in keep or is_drawable(c) else escape(c), text)
+
+
+def shell_word(word: str) -> str:
+    """Quoted so that a shell gets the very bytes back, while the terminal gets only text."""
+    import os
+    import shlex
+
+    if visible(word) == word:
+        return shlex.quote(word)
+    plain = set(range(0x20, 0x7F)) - set(b"\\'")
+    return (
+        "$'" + "".join(chr(byte) if byte in plain else f"\\x{byte:02x}" for byte in os.fsencode(word)) + "'"
+    )
+
+
+def path_word(path: str) -> str:
+    return shell_word(f"./{path}" if path.startswith("-") and path != "-" else path)
+
+
+def size_in_words(size: int) -> str:
+    for unit, scale in (("GB", 1e9), ("MB", 1e6), ("kB", 1e3)):
+        if size >= max(scale, 10_000):
+            return f"{size / scale:.1f} {unit}"
+    return "1 byte" if size == 1 else f"{size:,} bytes"
