@@ -1,7 +1,6 @@
 """The record and field of an offset in a CSV or TSV file."""
 
 import re
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -10,6 +9,7 @@ from mojiscope.core.document import Document, split
 from mojiscope.core.index import STRETCH_PAGES
 from mojiscope.core.parallel import ordered_map
 from mojiscope.core.tally import tally_text
+from mojiscope.core.waypoints import Waypoints
 
 # The states of the parser, each as a text that leads to it.
 _FIELD_START, _UNQUOTED, _QUOTED = "", "x", '"'
@@ -63,8 +63,7 @@ def advance(state: str, text: str, delimiter: str) -> Cell:
 class Cells:
     def __init__(self, document: Document, delimiter: str) -> None:
         self._document, self._delimiter = document, delimiter
-        self._offsets, self._cells = [document.start], [Cell()]
-        self._last = document.start, Cell()
+        self._waypoints = Waypoints(document.start, Cell())
 
     def checkpoints(self) -> Iterator[tuple[int, Cell]]:
         """The cell at the end of each stretch. Workers assume that theirs starts a field; few are wrong."""
@@ -81,20 +80,16 @@ class Cells:
         return cell
 
     def add(self, offset: int, cell: Cell) -> None:
-        self._offsets.append(offset)
-        self._cells.append(cell)
+        self._waypoints.add(offset, cell)
 
     def can_place(self, offset: int) -> bool:
-        return self._document.page_number(offset) < len(self._offsets) * STRETCH_PAGES
+        return self._document.page_number(offset) < len(self._waypoints.offsets) * STRETCH_PAGES
 
     def at(self, offset: int) -> Cell:
         offset = max(offset, self._document.start)
-        nearest = bisect_right(self._offsets, offset) - 1
-        start, cell = self._offsets[nearest], self._cells[nearest]
-        if start < self._last[0] <= offset:
-            start, cell = self._last
+        start, cell = self._waypoints.before(offset)
         text = self._document.between(start, offset).decode("replace")
         cell = cell.then(advance(cell.state, text, self._delimiter))
         if not text.endswith("\r"):
-            self._last = offset, cell
+            self._waypoints.remember(offset, cell)
         return cell

@@ -3,7 +3,7 @@
 Findings are defined page by page, so they depend neither on block size nor on who asks.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from mojiscope.core.charsets import Family
@@ -25,6 +25,12 @@ def severity_of(code: str, facts: Facts) -> Severity:
 
 def codes_at(level: Severity, facts: Facts) -> frozenset[str]:
     return frozenset(code for code in KINDS if severity_of(code, facts) <= level)
+
+
+def totals_by_severity(counts: Mapping[str, int], facts: Facts) -> dict[Severity, int]:
+    return {
+        s: sum(count for code, count in counts.items() if severity_of(code, facts) is s) for s in Severity
+    }
 
 
 def refusal(document: Document) -> Finding | None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from mojiscope.core.document import Document
 from mojiscope.core.findings.model import Finding
 from mojiscope.core.tally import Position, Tally, tally
+from mojiscope.core.waypoints import Waypoints
 
 STRETCH_PAGES = 512
 UNEXAMINED = ""
@@ -32,15 +33,13 @@ class Index:
         self.counts_are_exact = True
         # Findings that only the whole file can show.
         self.whole_file: list[Finding] = []
-        self._offsets, self._tallies = [document.start], [Tally()]
-        self._last = document.start, Tally()
+        self._waypoints = Waypoints(document.start, Tally())
 
     def add(self, stretch: Stretch) -> None:
         self.stretches.append(stretch)
         self.counts.update(stretch.counts)
         self.counts_are_exact &= UNEXAMINED not in stretch.page_bits
-        self._offsets.append(stretch.end)
-        self._tallies.append(self.total.then(stretch.tally))
+        self._waypoints.add(stretch.end, self.total.then(stretch.tally))
 
     def add_whole_file(self, findings: list[Finding]) -> None:
         self.whole_file += findings
@@ -48,11 +47,11 @@ class Index:
 
     @property
     def total(self) -> Tally:
-        return self._tallies[-1]
+        return self._waypoints.totals[-1]
 
     @property
     def scanned(self) -> int:
-        return self._offsets[-1]
+        return self._waypoints.offsets[-1]
 
     @property
     def scanned_pages(self) -> int:
@@ -72,17 +71,19 @@ class Index:
         if document.source.read(offset - len(seams.cr), offset + len(seams.lf)) == seams.cr + seams.lf:
             line, column = self.position(offset - len(seams.cr))
             return Position(line, column + 1)
-        nearest = bisect_right(self._offsets, offset) - 1
-        start, before = self._offsets[nearest], self._tallies[nearest]
-        if start < self._last[0] <= offset:
-            start, before = self._last
-        self._last = offset, before.then(tally(document.between(start, offset)))
-        return self._last[1].position
+        start, counted = self._waypoints.before(offset)
+        counted = counted.then(tally(document.between(start, offset)))
+        self._waypoints.remember(offset, counted)
+        return counted.position
 
     def offset_before(self, position: Position) -> int | None:
         """The last known place at or before a position, or None while the scan has not come that far."""
-        nearest = bisect_right(self._tallies, position, key=lambda counted: counted.position) - 1
-        return None if nearest == len(self.stretches) and not self.is_complete else self._offsets[nearest]
+        nearest = bisect_right(self._waypoints.totals, position, key=lambda counted: counted.position) - 1
+        return (
+            None
+            if nearest == len(self.stretches) and not self.is_complete
+            else self._waypoints.offsets[nearest]
+        )
 
     def pages_with(self, codes: frozenset[str], first: int = 0, *, backwards: bool = False) -> Iterator[int]:
         """The scanned pages, from `first` on, that may hold findings with these codes."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from mojiscope.core.characters import hex_bytes, plural
 from mojiscope.core.document import Document
-from mojiscope.core.examine import Examiner, codes_at, refusal, severity_of
+from mojiscope.core.examine import Examiner, codes_at, refusal, severity_of, totals_by_severity
 from mojiscope.core.findings.facts import Facts
 from mojiscope.core.findings.model import Finding, Severity
 from mojiscope.core.listing import in_order
@@ -74,11 +74,8 @@ class Report:
     def counts_in_words(self) -> str:
         if self._refused:
             return "1 error"
-        index, facts = self.index, self._examiner.facts
-        totals = {
-            severity: sum(n for code, n in index.counts.items() if severity_of(code, facts) is severity)
-            for severity in Severity
-        }
+        index = self.index
+        totals = totals_by_severity(index.counts, self._examiner.facts)
         words = [plural(count, severity.label) for severity, count in totals.items() if count]
         if index.counts_are_exact:
             return ", ".join(words)

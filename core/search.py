@@ -13,8 +13,8 @@ from mojiscope.core.document import Block, Document
 from mojiscope.core.errors import Problem
 from mojiscope.core.parallel import ordered_map
 
-MODES = ("text", "hex", "name", "non-ASCII")
 _LONGEST = 256
+_GLANCE = 16  # pages
 Span = tuple[int, int]
 
 
@@ -39,8 +39,8 @@ def parse_query(text: str, mode: str = "text") -> Query:
         return Query(data=typed.parse_hex(text))
     if typed.looks_like_code_points(text):
         return _exactly(typed.parse_code_points(text))
-    if mode == "name":
-        return _exactly(_character_named(text))
+    if (braced := re.fullmatch(r"\\N\{(.*)\}", text)) or mode == "name":
+        return _exactly(_character_named(braced[1] if braced else text))
     if text != text.lower() or text == text.upper():
         return _exactly(text)
     return Query(re.compile(re.escape(text), re.IGNORECASE))
@@ -93,30 +93,47 @@ def _may_match(document: Document, pages: range, query: Query) -> bool:
     return bool(query.pattern.search(text)) if query.pattern.flags & re.IGNORECASE else not text.isascii()
 
 
+def _first_match(
+    document: Document, query: Query, pages: range, beyond: int | None, step: int
+) -> Span | None:
+    if _may_match(document, pages, query):
+        for number in pages[::step]:
+            for span in list(matches_on(document, number, query))[::step]:
+                if beyond is None or (span[0] - beyond) * step > 0:
+                    return span
+    return None
+
+
 def search(
     document: Document, query: Query, offset: int, *, backwards: bool = False
 ) -> Iterator[float | Result]:
     """The next match after `offset`, or the last before it, wrapping around. Yields progress, then the result."""
-    step, here, count = -1 if backwards else 1, document.page_number(offset), document.page_count
-
-    def is_beyond(span: Span) -> bool:
-        return (span[0] - offset) * step > 0
-
-    def first_match(task: tuple[range, bool]) -> Span | None:
-        pages, wrapped = task
-        if _may_match(document, pages, query):
-            for number in pages[::step]:
-                for span in list(matches_on(document, number, query))[::step]:
-                    if wrapped or is_beyond(span):
-                        return span
-        return None
-
-    laps = (range(here + 1), range(here, count)) if backwards else (range(here, count), range(here + 1))
-    tasks = [(pages, lap == 1) for lap in (0, 1) for pages in document.block_ranges(laps[lap])[::step]]
-    with closing(ordered_map(first_match, tasks, worthwhile=16)) as found:
+    step, here = -1 if backwards else 1, document.page_number(offset)
+    ahead, behind = (range(here, document.page_count), range(here + 1))[::step]
+    laps = (ahead, offset), (behind, None)
+    tasks = [(pages, beyond) for lap, beyond in laps for pages in document.block_ranges(lap)[::step]]
+    with closing(
+        ordered_map(lambda task: _first_match(document, query, *task, step), tasks, worthwhile=16)
+    ) as found:
         for number, span in enumerate(found):
             if span:
-                yield Result(span, wrapped=tasks[number][1])
+                yield Result(span, wrapped=tasks[number][1] is None)
                 return
             yield number / len(tasks)
     yield Result(None)
+
+
+def search_nearby(document: Document, query: Query, offset: int, *, backwards: bool = False) -> Result | None:
+    """The result of `search`, if it takes only a glance."""
+    if document.page_count <= _GLANCE:
+        return next(
+            found
+            for found in search(document, query, offset, backwards=backwards)
+            if isinstance(found, Result)
+        )
+    here = document.page_number(offset)
+    pages = (
+        range(max(here - 1, 0), here + 1) if backwards else range(here, min(here + 2, document.page_count))
+    )
+    span = _first_match(document, query, pages, offset, -1 if backwards else 1)
+    return Result(span) if span else None

@@ -1,0 +1,58 @@
+"""How single characters are drawn in the panes: invisible ones visibly, and none of uncertain width mid-row."""
+
+import unicodedata
+from functools import lru_cache
+
+from rich.cells import cell_len
+
+from mojiscope.core.characters import category
+from mojiscope.tui.glyphs import is_drawable
+
+_SHORT_NAMES = {
+    "\xad": "SHY", "\x85": "NEL", "\u200b": "ZWSP", "\u200c": "ZWNJ", "\u200d": "ZWJ", "\u200e": "LRM",
+    "\u200f": "RLM", "\u202a": "LRE", "\u202b": "RLE", "\u202c": "PDF", "\u202d": "LRO", "\u202e": "RLO",
+    "\u2060": "WJ", "\u2066": "LRI", "\u2067": "RLI", "\u2068": "FSI", "\u2069": "PDI", "\ufeff": "BOM",
+    "\ufe0e": "VS15", "\ufe0f": "VS16",
+}  # fmt: skip
+
+
+def is_blank(character: str) -> bool:
+    return character == " " or not is_drawable(character)
+
+
+def is_accent(character: str) -> bool:
+    """Whether it is drawn on the character before it."""
+    return (
+        character > "\u02ff"
+        and is_drawable(character)
+        and (category(character)[0] == "M" or not cell_len(character))
+    )
+
+
+@lru_cache(maxsize=1 << 14)
+def in_text(character: str, ascii_only: bool = False) -> str:
+    code = ord(character)
+    if " " <= character <= "~":
+        return character
+    if code < 0x20 or code == 0x7F:
+        if ascii_only:
+            return {"\n": "\\n", "\r": "\\r", "\t": "\\t"}.get(character) or f"^{chr(code ^ 0x40)}"
+        return "→" if character == "\t" else chr(0x2400 + min(code, 0x21))
+    is_skin_tone = 0x1F3FB <= code <= 0x1F3FF
+    if not ascii_only:
+        if is_drawable(character) and not is_skin_tone:
+            return f"◌{character}" if is_accent(character) else character
+        if category(character) == "Zs":
+            return "␣"
+    return f"‹{_SHORT_NAMES.get(character) or f'U+{code:04X}'}›"
+
+
+@lru_cache(maxsize=1 << 14)
+def in_column(character: str, ascii_only: bool = False) -> str:
+    """Exactly two cells, on any terminal."""
+    picture = "␠" if character == " " and not ascii_only else in_text(character, ascii_only)
+    # Terminals know older Unicode versions than we do, and disagree on spacing marks and flags.
+    is_steady = (
+        unicodedata.category(character) not in ("Cn", "Mc") and not "\U0001f1e6" <= character <= "\U0001f1ff"
+    )
+    return picture + " " * (2 - cell_len(picture)) if is_steady and cell_len(picture) <= 2 else "  "

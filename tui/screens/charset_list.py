@@ -1,0 +1,77 @@
+"""Choosing an encoding, with the panes showing each one as the highlight passes over it."""
+
+from abc import abstractmethod
+from functools import lru_cache
+from typing import NamedTuple
+
+from mojiscope.core import names
+from mojiscope.core.charsets import CHARSETS
+from mojiscope.core.names import Choice
+from mojiscope.tui.rows import Row
+from mojiscope.tui.screens.dialog import Host
+from mojiscope.tui.screens.filtered import FilteredList
+from mojiscope.tui.state import Settings
+
+
+class Option(NamedTuple):
+    name: str
+    choice: Choice | None
+    about: str
+    is_suggested: bool = False
+
+
+@lru_cache(maxsize=32)
+def _matching(typed: str) -> list[Option]:
+    exact = names.find(typed.strip())
+    first = (
+        [Option(exact.charset.name, exact, exact.charset.title + " (with BOM)" * exact.with_bom)]
+        if exact
+        else []
+    )
+    rest = [c for c in CHARSETS.values() if names.matches(c, typed) and not (exact and c == exact.charset)]
+    return first + [Option(charset.name, Choice(charset), charset.title) for charset in rest]
+
+
+class CharsetList(FilteredList[Option]):
+    nothing = "No encoding matches; try a name such as latin1 or a language such as Greek."
+
+    def __init__(self, host: Host, current: Choice | None) -> None:
+        super().__init__(host)
+        self.before = self.session.state.settings
+        self.picker.index = next((n for n, option in enumerate(self.items()) if option.choice == current), 0)
+
+    @abstractmethod
+    def leading(self) -> list[Option]:
+        """What stands above the table while nothing is typed."""
+
+    @abstractmethod
+    def settings_with(self, choice: Choice | None) -> Settings: ...
+
+    def items(self) -> list[Option]:
+        return _matching(self.field.text) if self.field.text.strip() else self.leading() + _matching("")
+
+    def list_height(self, room: int) -> int:
+        return max(room * 2 // 5 - self.needs_preview * 2, 3)
+
+    def row_of(self, item: Option) -> Row:
+        return [
+            (f"{item.name:<17}", "good" if item.is_suggested else "title"),
+            (item.about, "" if item.is_suggested else "dim"),
+        ]
+
+    def keys(self) -> list[tuple[str, str]]:
+        return [("↑↓", "try"), ("type", "filter by name or language"), ("Enter", "keep"), ("Esc", "go back")]
+
+    def highlighted(self) -> None:
+        if option := self.current:
+            self.session.update(settings=self.settings_with(option.choice))
+
+    def choose(self, item: Option) -> None:
+        self.session.set(
+            self.session.state._replace(settings=self.before).changed(self.settings_with(item.choice))
+        )
+        self.host.close()
+
+    def cancel(self) -> None:
+        self.session.update(settings=self.before)
+        self.host.close()

@@ -1,0 +1,25 @@
+"""`/`: search."""
+
+from mojiscope.core.search import parse_query
+from mojiscope.tui import jumps
+from mojiscope.tui.screens.dialog import Dialog, Host
+from mojiscope.tui.screens.prompt import Prompt
+
+
+class Search(Prompt):
+    title, label, verb = "Search", "/", "find"
+    modes = {  # noqa: RUF012
+        "text": "Text (any case, unless it has capitals), U+00E9, \\xE9 or \\N{euro sign}.",
+        "hex": "Bytes, such as C3 A9 or 0xE9 or %C3%A9.",
+        "name": "A character's name, such as no-break space.",
+        "non-ASCII": "The next character that is not ASCII; just press Enter.",
+    }
+
+    def submit(self) -> None:
+        self.session.update(query=parse_query(self.field.text, self.mode))
+        self.host.close()
+        jumps.to_match(self.session, backwards=False, from_here=True)
+
+
+def open_dialog(host: Host) -> Dialog:
+    return Search(host)

@@ -1,0 +1,21 @@
+"""`t`: the encoding to write."""
+
+from mojiscope.core.names import Choice
+from mojiscope.tui.screens.charset_list import CharsetList, Option
+from mojiscope.tui.screens.dialog import Dialog, Host
+from mojiscope.tui.state import Settings
+
+
+class WriteAs(CharsetList):
+    title = "Write as"
+    needs_preview = True
+
+    def leading(self) -> list[Option]:
+        return [Option("same", None, "the source's encoding, with its bytes and BOM kept")]
+
+    def settings_with(self, choice: Choice | None) -> Settings:
+        return self.before.with_plan(target=choice)
+
+
+def open_dialog(host: Host) -> Dialog:
+    return WriteAs(host, host.session.state.settings.plan.target)

@@ -1,0 +1,185 @@
+"""The open file and the state, with everything that follows from the two."""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING, Any
+
+from mojiscope.core.document import Document
+from mojiscope.core.errors import Problem
+from mojiscope.core.findings.facts import Facts
+from mojiscope.core.findings.model import Advice, Remedy
+from mojiscope.core.source import Source
+from mojiscope.core.verdict import advise
+from mojiscope.tui.cells import Cell, PreviewPages
+from mojiscope.tui.jobs import Emit, Errand, Job, Work
+from mojiscope.tui.state import Settings, State
+from mojiscope.tui.survey import Survey
+
+if TYPE_CHECKING:
+    from mojiscope.core.convert.converter import Converter
+    from mojiscope.core.convert.run import Outcome
+    from mojiscope.core.suggest.readings import Suggestions
+
+# Runs something, turns a Problem into a notice, and has the screen drawn again.
+Guard = Callable[[Callable[[], None]], None]
+
+_SAFE_FIXES = ("utf16-region", "cesu-8", "mojibake")
+
+
+class Session:
+    def __init__(self, source: Source, state: State, guarded: Guard) -> None:
+        self.source, self.state, self.guarded = source, state, guarded
+        self.survey = Survey(Document(source, state.settings.source), state.level)
+        self.notice: tuple[str, str] | None = None
+        self.file_change: str | None = None
+        self.is_arriving = False
+        self.suggestions: Suggestions | None = None
+        # The dry run of the plan: its progress, then its outcome.
+        self.trial: float | Outcome | Problem | None = None
+        self._preview: PreviewPages | None = None
+        self._trial_job: Job | None = None
+        self._suggest_job: Job | None = None
+        # The jump that is under way, if any.
+        self.pursuit: Job | Errand | None = None
+
+    @property
+    def document(self) -> Document:
+        return self.survey.document
+
+    @property
+    def cell(self) -> Cell | None:
+        return self.survey.pages.at(self.state.cursor)
+
+    @property
+    def selection(self) -> range:
+        if self.state.anchor is None:
+            return range(0)
+        first, last = (
+            self.survey.pages.at(offset) for offset in sorted((self.state.anchor, self.state.cursor))
+        )
+        return range(first.start, last.end) if first and last else range(0)
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self.pursuit and self.pursuit.is_running) or not self.survey.is_started
+
+    def set(self, state: State, source: Source | None = None) -> None:
+        """The one way that anything changes. On a Problem, nothing has."""
+        source, before = source or self.source, self.state
+        if source is not self.source or (state.settings.source, state.level) != (
+            before.settings.source,
+            before.level,
+        ):
+            survey = Survey(Document(source, state.settings.source), state.level)
+            self.stop_pursuit()
+            self.survey.stop()
+            self.survey = survey
+        if source is not self.source or state.settings != before.settings:
+            self._preview, self.trial = None, None
+            _cancel(self._trial_job)
+            self._trial_job = None
+        if source is not self.source:
+            self.suggestions, self.file_change = None, None
+            self.is_arriving &= source.name == self.source.name
+            _cancel(self._suggest_job)
+            self._suggest_job = None
+        self.source, self.state = source, state.moved(state.cursor, source.size)
+
+    def update(self, **changes: Any) -> None:
+        self.set(self.state._replace(**changes))
+
+    def change(self, settings: Settings) -> None:
+        self.set(self.state.changed(settings))
+
+    def say(self, text: str, style: str = "") -> None:
+        self.notice = text, style
+
+    def start_job(
+        self,
+        work: Work,
+        receive: Emit,
+        ended: Callable[[], None] = lambda: None,
+        *,
+        handles_problems: bool = False,
+    ) -> Job:
+        def deliver(message: Any) -> None:
+            if isinstance(message, Problem) and not handles_problems:
+                raise message
+            receive(message)
+
+        return Job(
+            work, lambda message: self.guarded(partial(deliver, message)), partial(self.guarded, ended)
+        )
+
+    def start_errand(self, steps: Iterator[bool]) -> Errand:
+        errand = Errand(steps, self.guarded)
+        errand.advance()
+        return errand
+
+    def stop_pursuit(self) -> bool:
+        was_running = bool(self.pursuit and self.pursuit.is_running)
+        _cancel(self.pursuit)
+        self.pursuit = None
+        return was_running
+
+    def start_background_work(self, wants_trial: bool) -> None:
+        """Called after a frame is drawn, so that none of this delays one."""
+        self.survey.start(self.start_job)
+        if wants_trial and not self._trial_job:
+            self._trial_job = self.start_job(
+                self._try_plan, partial(setattr, self, "trial"), handles_problems=True
+            )
+
+    def converter(self, facts: Facts | None = None) -> "Converter":
+        from mojiscope.core.convert.converter import Converter
+
+        return Converter(facts or Facts(self.document), self.state.settings.plan)
+
+    @property
+    def preview(self) -> PreviewPages:
+        self._preview = self._preview or PreviewPages(self.converter(self.survey.examiner.facts))
+        return self._preview
+
+    def _try_plan(self, emit: Emit) -> None:
+        from mojiscope.core.convert.run import run
+
+        emit(run(self.converter(), progress=self.progress_to(emit)))
+
+    def progress_to(self, emit: Emit) -> Callable[[int], None]:
+        """Emits each new hundredth, and no more."""
+        report = lru_cache(1)(lambda percent: emit(percent / 100))
+        return lambda done: report(done * 100 // max(self.source.size, 1))
+
+    def ask_for_suggestions(self) -> None:
+        def work(emit: Emit) -> None:
+            from mojiscope.core.suggest.readings import suggest
+
+            emit(suggest(self.source))
+
+        self._suggest_job = self._suggest_job or self.start_job(work, partial(setattr, self, "suggestions"))
+
+    def file_advice(self) -> Advice | None:
+        """The verdict; once that is acted on, the next damage that can be mended without loss."""
+        verdict, settings = self.survey.verdict, self.state.settings
+        if not verdict or not (verdict.advice.remedy and settings.has(verdict.advice.remedy)):
+            return verdict.advice if verdict else None
+        for code in _SAFE_FIXES:
+            if self.survey.index.counts[code] and code not in settings.plan.fixes:
+                return Advice(f"The file also holds {code}.", Remedy("fix", code))
+        return verdict.advice
+
+    def cursor_advice(self) -> Advice | None:
+        cell = self.cell
+        return (
+            advise(cell.finding, self.survey.examiner, self.survey.verdict) if cell and cell.finding else None
+        )
+
+    def next_remedy(self) -> Remedy | None:
+        """What `m` would do."""
+        remedies = (advice.remedy for advice in (self.cursor_advice(), self.file_advice()) if advice)
+        return next((remedy for remedy in remedies if remedy and not self.state.settings.has(remedy)), None)
+
+
+def _cancel(job: Job | Errand | None) -> None:
+    if job:
+        job.cancel()

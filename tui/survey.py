@@ -1,0 +1,136 @@
+"""One reading of one file, and what the background scan has learnt of it so far."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from mojiscope.core.document import Document
+from mojiscope.core.examine import Examiner, codes_at, refusal
+from mojiscope.core.findings.facts import Facts
+from mojiscope.core.findings.model import Finding, Severity
+from mojiscope.core.index import Index, Stretch
+from mojiscope.core.listing import by_page
+from mojiscope.core.scan import scan, whole_file_findings
+from mojiscope.core.tally import Position
+from mojiscope.core.verdict import Verdict, judge
+from mojiscope.tui.cells import SourcePages
+from mojiscope.tui.jobs import Emit, Job
+
+if TYPE_CHECKING:
+    from mojiscope.core.csv_cells import Cell, Cells
+
+StartJob = Callable[[Callable[[Emit], None], Emit], Job]
+
+# Past this many findings the first scan only counts, so that line numbers never wait for a flood.
+_BUDGET = 20_000
+
+
+class Survey:
+    def __init__(self, document: Document, level: Severity) -> None:
+        self.document, self.level = document, level
+        facts = Facts(document, nearsighted=True)
+        self.examiner = Examiner(facts, codes_at(level, facts))
+        self.refusal = refusal(document)
+        self.index = self._filling = self._new_index()
+        self.pages = SourcePages(self.examiner, self.index.whole_file)
+        self.verdict: Verdict | None = None
+        self.is_scanned = False
+        self._cells: Cells | None = None
+        self._job: Job | None = None
+        self._recount: Job | None = None
+        self._start_job: StartJob | None = None
+
+    def _new_index(self) -> Index:
+        index = Index(self.document)
+        index.add_whole_file([self.refusal] if self.refusal else [])
+        return index
+
+    @property
+    def is_started(self) -> bool:
+        return self._start_job is not None
+
+    def start(self, start_job: StartJob) -> None:
+        if not self._start_job:
+            self._start_job = start_job
+            self._job = start_job(partial(self._scan, _BUDGET), self._receive)
+
+    def count_everything(self) -> None:
+        """Scan again with no budget, if the first scan ran out of it."""
+        if self._start_job and self.is_scanned and not (self.index.counts_are_exact or self._recount):
+            self._filling = self._new_index()
+            self._recount = self._start_job(partial(self._scan, None), self._receive)
+
+    def stop(self) -> None:
+        for job in filter(None, (self._job, self._recount)):
+            job.cancel()
+
+    @property
+    def progress(self) -> float | None:
+        """None when no scan is under way."""
+        return None if self._filling.is_complete else self._filling.scanned_pages / self.document.page_count
+
+    def _scan(self, budget: int | None, emit: Emit) -> None:
+        examiner, index = Examiner(Facts(self.document), self.examiner.codes), Index(self.document)
+        with closing(scan(examiner, budget)) as stretches:
+            for stretch in stretches:
+                index.add(stretch)
+                emit(stretch)
+        index.add_whole_file(whole_file_findings(examiner, index))
+        emit(index.whole_file)
+        if budget:
+            emit(judge(examiner, index))
+            for checkpoint in cells.checkpoints() if index.counts and (cells := self._table()) else ():
+                emit(checkpoint)
+
+    def _receive(self, message: Any) -> None:
+        if isinstance(message, Stretch):
+            self._filling.add(message)
+        elif isinstance(message, Verdict):
+            self.verdict = message
+        elif isinstance(message, list):
+            self.index, self.is_scanned = self._filling, True
+            self.index.add_whole_file(message)
+            if message:
+                self.pages = SourcePages(self.examiner, self.index.whole_file)
+        elif cells := self._table():
+            cells.add(*message)
+
+    def _table(self) -> "Cells | None":
+        from mojiscope.core.csv_cells import Cells, delimiter_of
+
+        if not self._cells and (delimiter := delimiter_of(self.document)):
+            self._cells = Cells(self.document, delimiter)
+        return self._cells
+
+    def table_cell(self, offset: int) -> "Cell | None":
+        cells = self._table()
+        return cells.at(offset) if cells and cells.can_place(offset) else None
+
+    def place(self, offset: int) -> Position | None:
+        """None until the scan has come near."""
+        page = self.document.page_number(offset)
+        if not self.index.can_place(page):
+            return None
+        self.index.position(
+            self.document.page_start(page)
+        )  # a place to count from, when the cursor goes back
+        return self.index.position(offset)
+
+    def hunt(
+        self, offset: int, codes: frozenset[str], *, backwards: bool = False
+    ) -> Iterator[Finding | bool]:
+        """The findings beyond `offset`. Between them come False, to allow a pause, and True, to ask for one."""
+        page, step = self.document.page_number(offset), -1 if backwards else 1
+        while backwards and page >= self.index.scanned_pages:
+            yield True
+        while True:
+            reach, was_scanned = self.index.scanned_pages, self.is_scanned
+            if was_scanned or not self.index.is_complete or backwards:
+                for found in by_page(self.examiner, self.index, codes, page, backwards=backwards):
+                    yield from (finding for finding in found if (finding.offset - offset) * step > 0)
+                    yield False
+                if backwards or was_scanned:
+                    return
+                page = max(page, reach)
+            yield True
