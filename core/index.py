@@ -72,7 +72,7 @@ class Index:
             line, column = self.position(offset - len(seams.cr))
             return Position(line, column + 1)
         start, counted = self._waypoints.before(offset)
-        counted = counted.then(tally(document.between(start, offset)))
+        counted = counted.then(tally(document.between(start, offset), plainly=True))
         self._waypoints.remember(offset, counted)
         return counted.position
 

@@ -11,13 +11,12 @@ from mojiscope.core.findings.facts import Facts
 from mojiscope.core.findings.model import Finding
 from mojiscope.core.index import STRETCH_PAGES, UNEXAMINED, Index, Stretch
 from mojiscope.core.parallel import ordered_map
-from mojiscope.core.tally import VECTOR_SIZE, Tally, tally
+from mojiscope.core.tally import Tally, tally
 
 
 def scan(examiner: Examiner, budget: int | None = None) -> Generator[Stretch, None, None]:
     """Tallies are always exact. Findings are counted until a worker has met `budget` of them."""
     document = examiner.document
-    vector = document.size >= VECTOR_SIZE
     seen = 0
 
     def scan_stretch(pages: range) -> Stretch:
@@ -27,7 +26,7 @@ def scan(examiner: Examiner, budget: int | None = None) -> Generator[Stretch, No
         page_bits: Counter[str] = Counter()
         for block_pages in document.block_ranges(pages):
             block = document.block(block_pages)
-            counted = tally(block, vector=vector)
+            counted = tally(block)
             total = total.then(counted)
             for page in examiner.suspect_pages(block, block_pages, counted.invalid):
                 codes = [UNEXAMINED]

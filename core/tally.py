@@ -53,8 +53,9 @@ def tally_text(text: str, invalid: int = 0) -> Tally:
     return Tally(len(text) - invalid, invalid, lf - crlf, crlf, cr - crlf, tail)
 
 
-def tally(block: Block, *, vector: bool = False) -> Tally:
-    if vector and block.document.charset.family is Family.UTF8:
+def tally(block: Block, *, plainly: bool = False) -> Tally:
+    """`plainly` spares the screen's own process the import of NumPy."""
+    if not plainly and block.document.size >= VECTOR_SIZE and block.document.charset.family is Family.UTF8:
         from mojiscope.core.vector import count_newlines, count_utf8
 
         code_points, invalid = count_utf8(block.data)

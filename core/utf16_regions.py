@@ -9,8 +9,10 @@ from array import array
 from bisect import bisect_right
 from codecs import utf_16_be_decode, utf_16_le_decode
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
+from mojiscope.core import surprise
 from mojiscope.core.charsets import UTF16BE, UTF16LE, Charset
 from mojiscope.core.document import Document
 
@@ -20,19 +22,18 @@ _ORDERS = (UTF16LE, UTF16BE)
 
 # A lone NUL beside a line end, or two around a printable byte.
 _SEED = re.compile(rb"\0(?<!\0\0)(?:[\t -~]\0(?!\0)|[\r\n]|(?<=[\r\n]\0)(?!\0\0))")
-_NOT_TEXT = re.compile(
-    "[\0-\x08\x0e-\x1a\x1c-\x1f\ud800-\uf8ff\ufffe\uffff\u0900\u0a00\u0a0d\u0d00]"
-    # An 8-bit LF as the high byte, unless this really is Gurmukhi or Gujarati.
-    "|[\u0a01-\u0aff](?<![\u0a01-\u0a09\u0a0b-\u0aff].)(?![\u0a01-\u0a09\u0a0e-\u0aff])"
-    # ASCII read one byte out of step.
-    f"|[{''.join(chr(byte << 8) for byte in range(0x20, 0x7F))}]{{3}}"
-)
-# Pairs of ASCII bytes read as CJK; kana are left out, since they always look like ASCII.
-_CJK = re.compile("[\u3100-\u7eff]")
-_ASCII_WORDS = re.compile(rb"[A-Za-z ]{12}")
-_ASCII_TO_LINE_END = re.compile(rb"[\t -~]{2,}(?:\r?\n(?!\0)|\Z)")
-_LATIN_RUN = re.compile("[\t -~\xa0-\xff]*")
-_CONTROL_OR_FAULT = re.compile("[\0-\x08\x0e-\x1a\udc01-\udc08]")
+# Characters that hold an 0A byte, which may really end a line of 8-bit text, and those that end any region.
+_ENDING = "\0\ud800-\udfff"
+_DOUBTFUL = re.compile(f"[{_ENDING}\u0a00-\u0aff{''.join(chr(high << 8 | 10) for high in range(1, 256))}]")
+_ASCII_UNITS = {UTF16LE: rb"([\x01-\x7f]\0)|..", UTF16BE: rb"(\0[\x01-\x7f])|.."}
+_ASCII_SO_FAR = re.compile("(?s).*[\0-\x7f]|")
+
+# What it costs to suppose a change of encoding, and more in mid-line.
+_ENTERING = {UTF16LE: 10.0, UTF16BE: 12.0}
+_LEAVING, _MID_LINE, _CLOSE_CALL = 4.0, 10.0, 3.0
+_LONGEST_LINE, _MOST_SPLITS = 1024, 6
+# A lead this large settles the matter: more evidence is not sought or weighed.
+_DECISIVE = 40.0
 
 
 class Region(NamedTuple):
@@ -72,84 +73,98 @@ class Regions:
             self._searched = max(self._searched, after)
 
     def _region_at(self, nul: int) -> Region | None:
-        """The first reading that ends as text does, else the first that holds at all."""
-        fallback = None
-        for start, charset, at_line_start in self._starts_to_try(nul):
-            region = Region(start, self._end_of(start, charset), charset)
-            if region.end > nul and self._is_convincing(region, at_line_start):
-                if region.end == self.bounds[1] or self._read(region.end - 2, region.end) == "\n".encode(
-                    charset.codec
-                ):
-                    return region
-                fallback = fallback or region
-        return fallback
-
-    def _starts_to_try(self, nul: int) -> Iterator[tuple[int, Charset, bool]]:
+        """The region that best explains the bytes around a NUL, unless 8-bit text does."""
         floor = max(self._ends[-1] if self._ends else self.bounds[0], nul - _LOOK_BACK)
-        before = self._read(floor, nul)
-        for charset in _ORDERS:
-            if (bom := before.rfind(charset.bom)) >= 0 and b"\0" not in before[bom:]:
-                yield floor + bom, charset, True
-        # An 0A byte may be half of a character such as 上, so unclean lines above may belong too.
-        *above, line = before.split(b"\n")
-        line_starts = [nul - len(line)]
-        for earlier in reversed(above[-8:]):
-            if self._is_clean(earlier) and (line or len(line_starts) > 1 or _reads_as_words(earlier)):
-                break
-            line_starts.insert(0, line_starts[0] - len(earlier) - 1)
-        for start in line_starts:
-            if not _reads_as_words(before[start - floor :]):
-                yield from ((start, charset, True) for charset in _ORDERS)
-        if line:
-            yield nul - 1, UTF16LE, False
-            yield nul, UTF16BE, False
+        data, seed = self._read(floor, nul + 64), nul - floor
+        tried = [
+            max(self._starts_with_gains(data, seed, charset), default=(0, 0, charset)) for charset in _ORDERS
+        ]
+        least = max(gain for gain, _, _ in tried) - _CLOSE_CALL
+        regions = [
+            Region(floor + start, self._end_of(floor + start, charset), charset)
+            for gain, start, charset in sorted(tried, reverse=True)
+            if gain > max(least, 0)
+        ]
+        # In mid-line only the far end tells ASCII in one byte order from the other.
+        return max(
+            (region for region in regions if region.end > nul), key=self._ends_as_text_does, default=None
+        )
 
-    def _is_clean(self, data: bytes) -> bool:
-        return not _CONTROL_OR_FAULT.search(self._document.decoder.decode(data))
+    def _ends_as_text_does(self, region: Region) -> bool:
+        last = self._read(region.end - 2, region.end)
+        return region.end == self.bounds[1] or last == "\n".encode(region.charset.codec)
+
+    def _starts_with_gains(
+        self, data: bytes, seed: int, charset: Charset
+    ) -> Iterator[tuple[float, int, Charset]]:
+        """Each place where UTF-16 could start, with the surprise that supposing so would save."""
+        source = self._document.charset
+        unit = seed - (charset is UTF16LE)  # the seed is the high byte of an ASCII character
+        if unit < 0:
+            return
+
+        def gain(start: int, end: int) -> float:
+            bom = 2 * data.startswith(charset.bom, start)
+            return surprise.narrow(data[start:end], source) - surprise.wide(data[start + bom : end], charset)
+
+        # The UTF-16 may end anywhere ahead, and is credited with the best place.
+        ends = [
+            unit + found.end()
+            for found in re.finditer(_ASCII_UNITS[charset], data[unit:], re.DOTALL)
+            if found[1]
+        ]
+        total = (
+            min(max(accumulate(map(gain, [unit, *ends], ends)), default=0), _DECISIVE) - _ENTERING[charset]
+        )
+        yield total - _MID_LINE, unit, charset
+        if (bom := data.rfind(charset.bom, 0, unit)) >= 0 and (unit - bom) % 2 == 0:
+            yield total + gain(bom, unit), bom, charset
+        best, end = total, unit
+        for start in reversed([0, *(newline.end() for newline in re.finditer(b"\n", data[:unit]))]):
+            if (unit - start) % 2 == 0:
+                total, end = total + gain(start, end), start
+                yield total, start, charset
+                if total < (best := max(best, total)) - _DECISIVE:
+                    return
 
     def _end_of(self, start: int, charset: Charset) -> int:
         decode = utf_16_le_decode if charset is UTF16LE else utf_16_be_decode
-        size, holds_cjk = 256, False
+        size = _LONGEST_LINE
         while True:
-            data = self._read(start, start + size)
-            is_last = start + size >= self.bounds[1]
-            text = decode(data, "surrogatepass", False)[0]
-            stop = match.start() if (match := _NOT_TEXT.search(text)) else len(text)
-            if words := _ASCII_WORDS.search(data):
-                stop = min(stop, len(decode(data[: words.start()], "surrogatepass", False)[0]))
-            if not holds_cjk and (cjk := _CJK.search(text, 0, stop)):
-                place = start + _length(text[: cjk.start()])
-                if _ASCII_TO_LINE_END.match(self._read(place, place + 256)):
-                    stop = cjk.start()
-                holds_cjk = True
-            lines = text.rfind("\n", 0, stop) + 1
-            if stop < len(text) - (not is_last):
-                unfinished = _LATIN_RUN.match(text, lines, stop)
-                return start + _length(text[: unfinished.end() if unfinished else lines])
-            if is_last:
-                return start + _length(text)
-            if lines or size == _CHUNK:
-                start += _length(text[: lines or -1])
-            size = min(size * 4, _CHUNK)
+            # Lines with nothing doubtful in them are passed in bulk.
+            text = decode(self._read(start, start + size), "surrogatepass", False)[0]
+            doubt = _DOUBTFUL.search(text)
+            if lines := text.rfind("\n", 0, doubt.start() if doubt else None) + 1:
+                start, size = start + _length(text[:lines]), _LONGEST_LINE if doubt else min(size * 4, _CHUNK)
+                continue
+            line = "".join(text[: _LONGEST_LINE // 2].partition("\n")[:2])
+            kept = self._share_of(line, charset, self.bounds[1] - start - _length(line))
+            start += _length(kept)
+            if kept != line or not line:
+                return start
 
-    def _is_convincing(self, region: Region, at_line_start: bool) -> bool:
-        data = self._read(region.start, min(region.end, region.start + _LOOK_BACK))
-        text = data.decode(region.charset.codec, "ignore")
-        ascii_count = len(text.encode("ascii", "ignore"))
-        if ascii_count >= 3 or (text.startswith("\ufeff") and ascii_count):
-            return True
-        if not (at_line_start and "\n" in text):
-            return False
-        if text.isascii():
-            return ascii_count == 2
-        is_kana = any("\u3041" <= character <= "\u30ff" for character in text[:8]) and not data[:2].isdigit()
-        return len(text) >= 3 and (is_kana or not self._is_clean(data.replace(b"\0", b"")))
-
-
-def _reads_as_words(data: bytes) -> bool:
-    """Whether bytes are more likely 8-bit text than the start of a UTF-16 line."""
-    printable = len(re.findall(rb"[\t -~]", data))
-    return printable >= 0.75 * len(data) and bool(re.search(rb"[A-Za-z]{3}|\d{3}|^[\t -~]{1,3}\r?\n", data))
+    def _share_of(self, line: str, charset: Charset, bytes_after: int) -> str:
+        """How much of a doubtful line is UTF-16: all, none, or up to its last ASCII character."""
+        data, source = line.encode(charset.codec, "surrogatepass"), self._document.charset
+        doubt = _DOUBTFUL.search(line)
+        partial = _ASCII_SO_FAR.findall(line[: doubt.start() if doubt else None])[0]
+        whole = surprise.wide(data, charset) + _MID_LINE * (bytes_after == 1 and not line.endswith("\n"))
+        surprises = {} if re.search(f"[{_ENDING}]", line) else {line: whole}
+        for kept in {"", partial} - {line}:
+            end = _length(kept)
+            splits = [end + newline.end() for newline in re.finditer(b"\n", data[end:])][:_MOST_SPLITS]
+            rest = min(
+                surprise.narrow(data[end:], source),
+                *(
+                    surprise.narrow(data[end:split], source)
+                    + _ENTERING[other]
+                    + surprise.wide(data[split:], other)
+                    for split in (end, *splits)
+                    for other in _ORDERS
+                ),
+            )
+            surprises[kept] = surprise.wide(data[:end], charset) + _MID_LINE * bool(kept) + _LEAVING + rest
+        return min(surprises, key=surprises.__getitem__)
 
 
 def _length(text: str) -> int:

@@ -8,7 +8,7 @@ from mojiscope.core.convert.edits import FALLBACK, INVALID, in_place_of_invalid,
 from mojiscope.core.convert.plan import NEWLINES, Plan
 from mojiscope.core.decoders import decoder_for
 from mojiscope.core.document import Block
-from mojiscope.core.tally import VECTOR_SIZE, tally
+from mojiscope.core.tally import tally
 
 _ESCAPED_BYTE = re.compile("([\udc80-\udcff])")
 
@@ -17,7 +17,7 @@ def transcode(block: Block, target: Charset, plan: Plan) -> tuple[bytes, int] | 
     """The output and its count of code points, where no text need be made."""
     if plan.fixes or plan.normalize or not (block.document.charset is target is UTF8):
         return None
-    counted = tally(block, vector=block.document.size >= VECTOR_SIZE)
+    counted = tally(block)
     if counted.invalid:
         return None
     data, newline = block.data, NEWLINES[plan.newline].encode()

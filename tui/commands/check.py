@@ -32,10 +32,8 @@ class _Check:
 
     def run(self) -> int:
         status = for_each(self._paths(), self._check)
-        if (
-            (self._checked != 1 or self._skipped)
-            and status < 2
-            and not (self._options.json or self._options.quiet)
+        if (self._walking or len(self._options.paths) > 1) and not (
+            self._options.json or self._options.quiet
         ):
             skipped = f"; {plural(self._skipped, 'binary file')} left out" if self._skipped else ""
             say(f"{plural(self._checked, 'file')} checked, {self._flawed or 'none'} with findings{skipped}")

@@ -1,0 +1,26 @@
+"""Times mojiscope beside isutf8, iconv, uconv, dos2unix and hexabyte. Needs 5 GB in the temporary directory."""
+
+import argparse
+import platform
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from mojiscope.core.parallel import core_count
+from tests.benchmarks import commands, screen
+from tests.benchmarks.texts import Files
+
+parser = argparse.ArgumentParser("python -m tests.benchmarks", description=__doc__)
+parser.add_argument("parts", nargs="*", help="check, convert, small, growth, screen (default: all)")
+parser.add_argument("--hexabyte", help="the hexabyte command, installed in a venv of its own")
+parser.add_argument("--seed", type=int, default=1)
+parser.add_argument("--runs", type=int, default=5)
+parser.add_argument("--scale", type=float, default=1, help="multiplies the size of every large file")
+options = parser.parse_args()
+
+parts = {part.__name__: part for part in (commands.check, commands.convert, commands.small, commands.growth)}
+parts["screen"] = partial(screen.screen, hexabyte=options.hexabyte)
+print(f"Python {platform.python_version()}, {core_count()} cores, seed {options.seed}")
+for name in options.parts or parts:
+    with tempfile.TemporaryDirectory() as folder:
+        parts[name](commands.Bench(Files(Path(folder), options.seed, options.scale), options.runs))

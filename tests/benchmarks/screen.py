@@ -1,0 +1,148 @@
+"""The inspector in a real pty: first paint, bytes sent, held keys, and keys during background work."""
+
+import re
+import statistics
+import sys
+import time
+from pathlib import Path
+
+from tests.benchmarks.texts import text
+from tests.support import COMMAND
+from tests.terminal import Terminal
+
+_EMPTY_APP = """from textual.app import App
+from textual.widgets import Static
+class Empty(App):
+    def compose(self): yield Static("ready")
+Empty().run()"""
+
+
+def _row(work, figure):
+    print(f"| {work} | {figure} |", flush=True)
+
+
+def _first_paint(command, sign):
+    with Terminal([*map(str, command)]) as terminal:
+        return terminal.wait_for(sign) - terminal.started
+
+
+def _opened(path, ready="no errors", **options):
+    terminal = Terminal([COMMAND, str(path)], **options)
+    terminal.wait_for(ready, timeout=300)
+    return terminal
+
+
+def _bytes_per_key(terminal, key, presses=25):
+    sent = []
+    for _ in range(presses):
+        terminal.settle(0.1)
+        before = len(terminal.raw)
+        terminal.send(key)
+        terminal.settle(0.1)
+        sent.append(len(terminal.raw) - before)
+    return f"median {statistics.median(sent):,.0f}, most {max(sent):,}"
+
+
+def _took(terminal, keys, sign):
+    terminal.text  # noqa: B018 (catch up first)
+    sent = terminal.send(keys)
+    return (terminal.wait_for(sign, timeout=300) - sent) * 1000
+
+
+def _timed(terminal, keys, sign):
+    return f"{_took(terminal, keys, sign):,.0f} ms"
+
+
+def _latency(terminal, key, sign, presses=15):
+    """Milliseconds until each press shows."""
+    times = []
+    for number in range(1, presses + 1):
+        times.append(_took(terminal, key, sign(number)))
+        time.sleep(0.04)
+    return f"median {statistics.median(times):.0f} ms, most {max(times):.0f} ms"
+
+
+def _peak_megabytes(terminal):
+    return (
+        int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{terminal.process.pid}/status").read_text())[1]) // 1024
+    )
+
+
+def screen(bench, hexabyte):
+    print("\n| Screen, 80x24 | Measured |\n|---|---|")
+    files, latin = bench.files, text("latin", bench.files.seed).encode()
+    tiny, huge = files.folder / "tiny.txt", files.folder / "huge.txt"
+    tiny.write_bytes(b"AB" + latin[:1000])
+    with huge.open("wb") as file:
+        file.write(b"AB" + latin)
+        file.truncate(10**10)  # sparse
+    paints = {
+        "an empty Textual app": ([sys.executable, "-c", _EMPTY_APP], "ready"),
+        "1 kB": ([COMMAND, tiny], "41 42"),
+        "10 GB": ([COMMAND, huge], "41 42"),
+        **({"hexabyte, 1 kB": ([hexabyte, tiny], "AB")} if hexabyte else {}),
+    }
+    rounds = [[_first_paint(*paint) for paint in paints.values()] for _ in range(9)]
+    for name, times in zip(paints, zip(*rounds, strict=True), strict=True):
+        _row(f"First paint, {name}", f"{statistics.median(times) * 1000:.0f} ms")
+    huge.unlink()
+    for script in ("latin", "cjk"):
+        _traffic(script, files.prose(script, 4))
+    _under_load(files, latin)
+
+
+def _traffic(script, path):
+    with _opened(path) as terminal:
+        for key in ("right", "down", "pagedown"):
+            _row(f"Bytes per {key} key, {script}", _bytes_per_key(terminal, key))
+        before = len(terminal.raw)
+        time.sleep(2)
+        _row(f"Bytes in 2 idle seconds, {script}", len(terminal.raw) - before)
+    for key in ("down", "pagedown"):
+        with _opened(path, bytes_per_second=125_000) as terminal:
+            terminal.settle()
+            for _ in range(90):
+                time.sleep(1 / 30)
+                released = terminal.send(key)
+            terminal.settle(1)
+            _row(
+                f"Settling after {key} is held 3 s at 1 Mbit/s, {script}",
+                f"{terminal.chunks[-1][0] - released:.2f} s",
+            )
+
+
+def _under_load(files, latin):
+    def cursor(number):
+        return f"offset {number} "
+
+    large = files.repeated("large.txt", latin, 2048, end=b"caf\xe9 END\n")
+    with _opened(large, "scanning") as terminal:
+        _row("Key during a scan of 2 GiB", _latency(terminal, "l", cursor, presses=8))
+        terminal.send("]")
+        _row(
+            "Opening 2 GiB and reaching its last bad byte",
+            f"{terminal.wait_for('truncated') - terminal.started:.2f} s",
+        )
+        terminal.wait_for("most likely")
+        _took(terminal, "g", cursor(0))
+        _row("Key when idle", _latency(terminal, "l", cursor))
+        _row("Go to line 10,000", _timed(terminal, ":L10000\r", "line 10000,"))
+        _took(terminal, "g", cursor(0))
+        _row("Search to the end of 2 GiB", _timed(terminal, "/END\r", "CAPITAL LETTER E"))
+        _took(terminal, "g", cursor(0))
+        _row("Switching encoding", _timed(terminal, "ecp1252\r", "read as windows-1252"))
+        _took(terminal, "w\r", "Writing")
+        _row("Esc during a write, until its file is gone", _timed(terminal, "escape", "Cancelled"))
+        _row("Peak memory of the screen's process", f"{_peak_megabytes(terminal)} MB")
+    with _opened(large, "most likely") as terminal:
+        _took(terminal, "/no such words\r", "Searching")
+        _row("Key during a search", _latency(terminal, "l", cursor))
+    large.unlink()
+    with _opened(files.noise(2048), "scanning") as terminal:
+        _row("Key during a scan of random bytes", _latency(terminal, "l", cursor))
+    with _opened(files.repeated("errors.txt", b"caf\xe9 ok\n" * (1 << 17), 8), "most likely") as terminal:
+        _row("Findings list with a million errors", _timed(terminal, "f", "2:4 truncated"))
+    with _opened(
+        files.repeated("line.txt", text("cjk", files.seed).replace("\n", "").encode(), 1024)
+    ) as terminal:
+        _row("End of one 1 GiB line", _timed(terminal, "G", "─█"))

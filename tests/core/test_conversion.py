@@ -1,0 +1,169 @@
+import re
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mojiscope.core.charsets import CHARSETS
+from mojiscope.core.convert.encoder import Encoder
+from mojiscope.core.convert.preview import preview
+from mojiscope.core.decoders import decoder_for
+from mojiscope.core.findings.catalogue import FIXABLE
+from mojiscope.core.findings.model import Severity
+from tests.support import FAMILIES, any_file, convert, converter, document, found
+
+SCALARS = "".join(map(chr, [*range(0xD800), *range(0xE000, 0x110000)]))
+
+
+def text_of(data, name):
+    doc = document(data, name)
+    return doc.between(doc.start, doc.size).text
+
+
+@pytest.mark.parametrize("charset", CHARSETS.values(), ids=CHARSETS)
+def test_every_code_point_reads_back_or_is_reported(charset):
+    """Whatever the codec drops is reported by its own error; the rest must survive or be counted."""
+    decoder = decoder_for(charset)
+    encodable = SCALARS
+    if not charset.is_unicode and charset.name != "gb18030":
+        # A separator shows which code points left no bytes, without a call for each.
+        parts = "\n".join(SCALARS[11:]).encode(charset.codec, "ignore").split(decoder.encode("\n"))
+        encodable = SCALARS[:11] + "".join(c for c, part in zip(SCALARS[11:], parts, strict=True) if part)
+    text = " ".join(encodable + "\U0010ffff")
+    data, lost = Encoder(charset, "skip").encode(text)
+    assert decoder.decode(data) == text.translate(dict.fromkeys(map(ord, lost)))
+    assert len(lost) < len(encodable) * (0.8 if charset.name == "euc-kr" else 0.05) + 2
+
+
+@pytest.mark.parametrize(
+    ("text", "target", "kind"),
+    [("¥", "shift_jis", "changed"), ("‾", "euc-jp", "changed"), ("\u301c", "cp932", "changed"), ("a\x1b(B", "iso-2022-jp", "changed"),
+     ("\x0e", "iso-2022-kr", "changed"), ("똠", "euc-kr", "unmappable"), ("\u3164", "euc-kr", "unmappable"),
+     ("a\u0304", "big5-hkscs", "unmappable"), ("\ufeff\ufeffa", "utf-16le", "changed"), ("\ufffea", "utf-16be", "changed"),
+     ("ï»¿a", "latin1", "changed"), ("\U000e0001", "latin1", "unmappable")],
+)  # fmt: skip
+def test_silent_changes_of_the_codecs_are_losses(text, target, kind):
+    output, outcome = convert(text.encode(), target=target)
+    assert output is None
+    assert [loss.kind for loss in outcome.losses] == [kind]
+
+
+@pytest.mark.parametrize(
+    ("text", "target"), [("Ê\u0304", "big5-hkscs"), ("か\u309a", "shift_jis-2004"), ("か\0", "euc-jis-2004")]
+)
+def test_sequences_are_judged_whole(text, target):
+    assert convert(text.encode(), target=target)[0].decode(CHARSETS[target].codec) == text
+    assert convert(f"{text}🎵".encode(), target=target)[1].loss_count == 1
+
+
+@given(any_file(broken=False), st.sampled_from(FAMILIES))
+def test_output_reads_back_as_the_source_or_every_loss_is_listed(file, target):
+    output, outcome = convert(*file, target)
+    if output is None:
+        assert len(outcome.losses) == min(outcome.loss_count, 1000) > 0
+    else:
+        assert text_of(output, target) == text_of(*file)
+
+
+@given(any_file(broken=False))
+def test_an_unchanged_encoding_keeps_its_bytes(file):
+    assert convert(*file, "same")[0] == file[0]
+
+
+@given(
+    any_file(),
+    st.sampled_from(["lf", "crlf", "cr"]),
+    st.sampled_from([None, "nfc", "nfd"]),
+    st.sampled_from(["same", "utf-8"]),
+)
+def test_result_is_that_of_the_whole_text_at_once(file, newline, form, target):
+    data, name = file
+    expected = re.sub("[\udc01-\udc08]", lambda mark: "\\x" * (ord(mark[0]) & 15), text_of(data, name))
+    expected = re.sub("\r\n|\r|\n", {"lf": "\n", "crlf": "\r\n", "cr": "\r"}[newline], expected)
+    output, _ = convert(data, name, target, newline=newline, normalize=form, invalid="escape")
+    if output is not None and not (form and "\\x" in expected):
+        got = re.sub(r"\\x[0-9A-F]{2}", r"\\x", text_of(output, name if target == "same" else target))
+        assert got == (unicodedata.normalize(form.upper(), expected) if form else expected)
+
+
+SETTINGS = st.fixed_dictionaries({
+    "target": st.sampled_from(["same", "utf-8-sig", *FAMILIES]),
+    "newline": st.sampled_from(["keep", "lf", "crlf"]),
+    "invalid": st.sampled_from(["replace", "skip", "escape"]),
+    "unmappable": st.sampled_from(["replace", "skip", "xml"]),
+    "normalize": st.sampled_from([None, None, "nfc", "nfd"]),
+    "fixes": st.sets(st.sampled_from(FIXABLE)),
+})  # fmt: skip
+
+
+@given(any_file(), SETTINGS)
+def test_what_is_previewed_is_what_is_written(file, settings):
+    subject = converter(*file, **settings)
+    shown = [unit for number in range(subject.document.page_count) for unit in preview(subject, number)]
+    assert b"".join(unit.data for unit in shown) == convert(*file, **settings)[0]
+    assert [unit.end for unit in shown] == sorted(unit.end for unit in shown)
+
+
+def test_preview_marks_each_change_at_its_source():
+    shown = preview(converter("é\r\nΩ".encode() + b"\xff", target="latin1", newline="lf"), 0)
+    assert shown == [
+        (0, 2, b"\xe9", "é", ""),
+        (2, 4, b"\n", "\n", "newline"),
+        (4, 6, b"?", "?", "unmappable"),
+        (6, 7, b"", "", "invalid"),
+    ]
+
+
+@given(any_file(["utf-8"]), st.sampled_from(FIXABLE))
+def test_a_repair_changes_its_spans_and_no_other_byte(file, code):
+    data = file[0]
+    output, _ = convert(data, fixes=[code], invalid="escape")
+    kept, done = [], 0
+    for name, offset, length in found(data, level=Severity.NOTE):
+        if name == code:
+            kept.append(data[done:offset])
+            done = offset + length
+    pattern = "(?s:.*?)".join(
+        re.escape(part.decode(errors="backslashreplace").lower()) for part in [*kept, data[done:]]
+    )
+    assert len(kept) > 50 or re.fullmatch(pattern, output.decode().lower())
+
+
+@pytest.mark.parametrize(
+    ("legacy", "text"),
+    [("shift_jis", "表示のテスト"), ("euc-jp", "文字化けです"), ("gbk", "一些中文"), ("cp1251", "Привет")],
+)
+def test_fallback_reads_the_stray_lines(legacy, text):
+    data = "日本 café\n".encode() + text.encode(legacy) + b" ok\n"
+    assert convert(data, fallback=legacy)[0].decode() == f"日本 café\n{text} ok\n"
+
+
+def test_bytes_that_the_fallback_lacks_are_still_losses():
+    output, outcome = convert(b"\xe9 \x81", fallback="cp1252")
+    assert output is None
+    assert [(loss.kind, loss.offset) for loss in outcome.losses] == [("invalid", 2)]
+
+
+def test_a_bom_that_became_mojibake_is_a_bom_again():
+    assert convert("ï»¿id\n".encode(), fixes=["mojibake"])[0] == "\ufeffid\n".encode()
+    assert convert("ï»¿id\n".encode(), fixes=["mojibake"], bom="remove")[0] == b"id\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "updated"),
+    [
+        ("# -*- coding: latin-1 -*-\ns = 'é'\n", "# -*- coding: utf-8 -*-\ns = 'é'\n"),
+        ('@charset "iso-8859-1";\n/* é */', '@charset "utf-8";\n/* é */'),
+        ("<html><META CHARSET=latin1>é", "<html><META CHARSET=utf-8>é"),
+        (
+            '<!-- <meta charset="gbk"> --><meta content="text/html; charset=latin1">é',
+            '<!-- <meta charset="gbk"> --><meta content="text/html; charset=utf-8">é',
+        ),
+    ],
+)
+def test_labels(source, updated):
+    data = source.encode("latin-1")
+    assert convert(data, "latin1")[0] is None
+    assert convert(data, "latin1", declaration="keep")[0] == source.encode()
+    assert convert(data, "latin1", declaration="update")[0] == updated.encode()

@@ -1,0 +1,149 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mojiscope.core import names
+from mojiscope.core.charsets import CHARSETS
+from mojiscope.core.decoders.base import MARKS
+from mojiscope.core.errors import Problem
+from mojiscope.core.findings.model import Severity
+from mojiscope.core.source import Source
+from mojiscope.core.tally import Tally, tally
+from tests.support import FAMILIES, STUDIED, any_file, document, files, found, report
+
+
+def units(block):
+    return [(block.start + start, block.start + end, text) for start, end, text in block.units()]
+
+
+@pytest.mark.parametrize("name", FAMILIES)
+@given(st.data())
+def test_units_tile_the_file_and_do_not_depend_on_where_decoding_starts(name, draws):
+    data = draws.draw(files(name))
+    doc = document(data, name)
+    whole = doc.between(doc.start, doc.size)
+    expected = units(whole)
+    assert [start for start, _, _ in expected] + [len(data)] == [doc.start] + [end for _, end, _ in expected]
+    assert "".join(text for _, _, text in expected) == whole.text
+    # Each page from a fresh document, which has read nothing before it.
+    pages = [document(data, name).page(number) for number in range(doc.page_count)]
+    assert [unit for page in pages for unit in units(page)] == expected
+
+
+@given(any_file(), st.integers(1, 4))
+def test_counts_do_not_depend_on_block_size(file, size):
+    doc, total = document(*file), Tally()
+    for first in range(0, doc.page_count, size):
+        total = total.then(tally(doc.block(range(first, first + size))))
+    assert total == tally(doc.between(doc.start, doc.size))
+
+
+@given(any_file(["utf-8", "utf-16le", "utf-16be", "utf-32le", "windows-1252"]))
+def test_faults_are_the_codecs_own(file):
+    data, name = file
+    doc = document(data, name)
+    text = "".join(doc.page(number).text for number in range(doc.page_count))
+    assert re.sub(MARKS, "\ufffd", text) == data[doc.start :].decode(doc.charset.codec, "replace")
+
+
+@given(any_file())
+def test_errors_cover_exactly_the_invalid_bytes_at_their_line_and_column(file):
+    checked = report(*file, level=Severity.ERROR)
+    doc = checked.document
+    whole = doc.between(doc.start, doc.size)
+    marks = {whole.span(*mark.span()): mark.start() for mark in re.finditer(MARKS, whole.text)}
+    entries = list(checked.entries())
+    assert [at for e in entries for at in range(e.finding.offset, e.finding.end)] == [
+        at for span in marks for at in range(*span)
+    ]
+    assert checked.index.total.invalid == len(marks)
+    indexes = {start: index for (start, _), index in marks.items()}
+    for entry in entries[:: len(entries) // 10 + 1]:
+        lines = re.split("\r\n|\r|\n", whole.text[: indexes[entry.finding.offset]])
+        assert entry.position == (len(lines), len(lines[-1]) + 1)
+        assert entry.message
+
+
+def test_no_letter_is_swallowed():
+    assert found(STUDIED) == [("truncated", 0, 1), ("truncated", 5, 1)]
+    assert document(STUDIED, "windows-1252").first_page.text == "étudiés par"
+
+
+@pytest.mark.parametrize(
+    ("data", "name", "expected"),
+    [
+        (b"a\x81\x30\n", "gb18030", [("truncated", 1, 1)]),
+        (b"\x82\n", "shift_jis", [("truncated", 0, 1)]),
+        (b"\x87\x40", "shift_jis", [("undefined", 0, 1)]),
+        (b"\xff", "euc-jp", [("undefined", 0, 1)]),
+        (b"\x1b$B$\n$+\x1b(B", "iso-2022-jp", [("truncated", 3, 1)]),
+        (b"\x1b[0m\x1b$B$+\x1b(B", "iso-2022-jp", [("undefined", 0, 1)]),
+        (b"a\0\x00\xdca\0\x3c\xd8", "utf-16le", [("unpaired-surrogate", 2, 2), ("truncated", 6, 2)]),
+        (
+            b"\0\xd8\0\0\0\0\x11\0a",
+            "utf-32le",
+            [("surrogate", 0, 4), ("out-of-range", 4, 4), ("truncated", 8, 1)],
+        ),
+        (
+            b"\xc0a\xf5\x80",
+            "utf-8",
+            [("invalid-byte", 0, 1), ("invalid-byte", 2, 1), ("unexpected-continuation", 3, 1)],
+        ),
+    ],
+)
+def test_error_codes(data, name, expected):
+    assert found(data, name, Severity.ERROR) == expected
+
+
+@pytest.mark.parametrize(
+    ("data", "chosen", "name", "bom"),
+    [
+        (b"\xff\xfe\0\0a\0\0\0", None, "utf-32le", 4),
+        (b"\xff\xfe\0\0a\0", None, "utf-16le", 2),
+        (b"\xff\xfe\0\0a\0b\0", None, "utf-16le", 2),
+        (b"\xff\xfe\0\0a\0\0\0", "utf-16le", "utf-16le", 2),
+        (b"\xfe\xff\0a", "utf-16", "utf-16be", 2),
+        (b"\xef\xbb\xbfa", "latin1", "iso-8859-1", 0),
+    ],
+)
+def test_bom_rules(data, chosen, name, bom):
+    doc = document(data, chosen)
+    assert (doc.charset.name, doc.start) == (name, bom)
+
+
+def test_utf16_without_a_bom_asks_for_the_byte_order():
+    with pytest.raises(Problem, match="utf-16le or utf-16be"):
+        document(b"a\0", "utf-16")
+
+
+@pytest.mark.parametrize("name", ["utf-8", "utf-16le", "windows-31j", "gb18030", "iso-2022-jp"])
+def test_a_far_page_reads_nothing_far_before_it(name, monkeypatch):
+    doc = document(("日本語 text\n" * 100_000).encode(CHARSETS[name].codec), name)
+    starts, read = [], Source.read
+    monkeypatch.setattr(
+        doc.seams, "_read", lambda start, end: starts.append(start) or read(doc.source, start, end)
+    )
+    assert "日本語" in doc.page(200).text
+    assert min(starts) > 199 * 4096
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [("UTF8MB4", "utf-8"), ("WIN1252", "windows-1252"), ("ucs-2le", "utf-16le"), ("Latin-9", "iso-8859-15"),
+     ("ansi", "windows-1252"), ("latin1", "iso-8859-1"), ("ISO_8859-1:1987", "iso-8859-1"), ("SJIS", "shift_jis"),
+     ("cp932", "windows-31j"), ("IBM-037", "ibm037"), ("cp1047", "ibm1047"), ("MacRoman", "macintosh"), ("65001", "utf-8")],
+)  # fmt: skip
+def test_names_as_people_type_them(typed, name):
+    assert names.resolve(typed).charset.name == name
+
+
+def test_every_name_and_codec_resolves_to_itself():
+    for charset in CHARSETS.values():
+        assert names.resolve(charset.name.upper()).charset == names.resolve(charset.codec).charset == charset
+
+
+def test_unknown_name_gets_the_nearest():
+    with pytest.raises(Problem, match="windows-1252"):
+        names.resolve("windws-1252")

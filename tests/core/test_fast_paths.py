@@ -1,0 +1,116 @@
+"""A fast path only proves a block clean, counts, or gives the very same bytes."""
+
+import os
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mojiscope.core import parallel
+from mojiscope.core.convert.run import run
+from mojiscope.core.errors import Problem
+from mojiscope.core.examine import Examiner, codes_at
+from mojiscope.core.findings.catalogue import KINDS
+from mojiscope.core.findings.facts import Facts
+from mojiscope.core.findings.model import Severity
+from mojiscope.core.mojibake import anchor_seconds, is_anchor
+from mojiscope.core.scan import build_index
+from mojiscope.core.sieve import suspect_offsets
+from mojiscope.core.tally import tally, tally_text
+from tests.support import any_file, converter, document, files
+
+EDGE_BYTES = [0x00, 0x0A, 0x0D, 0x41, 0x7F, 0x80, 0x8F, 0x90, 0x9F, 0xA0, 0xBF, 0xC0, 0xC1, 0xC2, 0xDF, 0xE0, 0xE1, 0xED,
+              0xEF, 0xF0, 0xF1, 0xF4, 0xF5, 0xFF]  # fmt: skip
+
+
+def test_vector_counts_match_the_codec(fast_paths):
+    rng = random.Random(1)
+    for _ in range(5000):
+        block = document(b"x" + bytes(rng.choices(EDGE_BYTES, k=rng.randrange(7))), "utf-8").first_page
+        assert tally(block) == tally_text(*block.replaced()), block.data
+
+
+@given(any_file())
+def test_the_sieve_passes_every_page_that_has_a_finding(fast_paths, file):
+    doc = document(*file)
+    examiner, pages = Examiner(facts := Facts(doc), codes_at(Severity.WARNING, facts)), range(doc.page_count)
+    block = doc.block(pages)
+    with_findings = {number for number in pages if examiner.parts(doc.page(number))}
+    assert with_findings <= set(examiner.suspect_pages(block, pages, block.replaced()[1]))
+
+
+def test_the_sieve_knows_every_trigger_and_anchor():
+    triggers = [
+        c for kind in KINDS.values() if kind.severity is Severity.WARNING for c in kind.triggers if c != "\0"
+    ]
+    firsts = "ÃÂâРГ├╨√Ðпđ" + "".join(sorted(anchor_seconds()))[::7]
+    anchors = [first + second for second in anchor_seconds() for first in firsts if is_anchor(first, second)]
+    assert len(anchors) > 1000
+    for suspect in triggers + anchors:
+        for text in (suspect, f"пример δοκιμή 語 {suspect} and more"):
+            assert suspect_offsets(text.encode(), 10), suspect
+
+
+def test_the_sieve_clears_ordinary_text():
+    text = "«\xa0L’été\xa0», её ёж, Він πάντα “語，” می\u200cشود 👩\u200d💻 ok\n" * 3
+    assert suspect_offsets(text.encode(), 10) == []
+
+
+PLANS = st.fixed_dictionaries({
+    "target": st.sampled_from(["same", "utf-8", "utf-16le", "utf-16be", "windows-1252", "latin1", "windows-31j"]),
+    "newline": st.sampled_from(["keep", "keep", "lf", "crlf", "cr"]),
+    "invalid": st.sampled_from(["replace", "skip", "escape"]),
+    "unmappable": st.sampled_from(["replace", "xml"]),
+})  # fmt: skip
+
+
+@pytest.mark.parametrize("name", ["utf-8", "utf-16le", "windows-1252", "iso-8859-1", "windows-31j"])
+@given(draws=st.data(), plan=PLANS)
+def test_bulk_conversion_gives_the_bytes_of_the_plain_one(fast_paths, name, draws, plan):
+    data = draws.draw(files(name, broken=draws.draw(st.booleans())))
+    fallback = draws.draw(st.sampled_from([None, "cp1252", "koi8-r"])) if name == "utf-8" else None
+    subject = converter(data, name, fallback=fallback, **plan)
+    for pages in (range(subject.document.page_count), range(1, subject.document.page_count)):
+        block = subject.document.block(pages)
+        if bulk := subject._in_bulk(block, pages):
+            assert bulk == subject._by_pieces(block, pages)
+
+
+@pytest.fixture(scope="module")
+def large():
+    rng = random.Random(2)
+    lines = [b"plain text\r\n", "café 語\n".encode(), b"caf\xe9\n", "Ã©tÃ©\n".encode()]
+    return b"".join(rng.choices(lines, weights=(3000, 3000, 1, 1), k=600_000))
+
+
+def test_workers_give_the_results_of_one_process(large, monkeypatch, tmp_path):
+    def results(cores):
+        monkeypatch.setattr(parallel, "core_count", lambda: cores)
+        facts = Facts(document(large))
+        index = build_index(Examiner(facts, codes_at(Severity.WARNING, facts)))
+        with open(tmp_path / "out", "wb", 0) as out:
+            outcome = run(
+                converter(large, target="latin1", invalid="escape", unmappable="xml", newline="lf"), out.write
+            )
+        return index.stretches, outcome, (tmp_path / "out").read_bytes()
+
+    alone = results(1)
+    assert len(alone[0]) > 2
+    assert results(3) == alone
+
+
+def test_a_workers_problem_reaches_the_caller_and_leaves_no_process(monkeypatch):
+    def work(task):
+        if task == 5:
+            raise Problem("five")
+        return os.getpid(), b""
+
+    monkeypatch.setattr(parallel, "core_count", lambda: 3)
+    workers = set()
+    with pytest.raises(Problem, match="five"):
+        workers.update(parallel.ordered_writes(work, range(20), lambda data: None))
+    assert len(workers) == 3
+    for pid in workers:
+        with pytest.raises(ProcessLookupError):
+            os.kill(pid, 0)

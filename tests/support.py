@@ -1,0 +1,109 @@
+"""Shorthands and input strategies that the tests share."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from hypothesis import strategies as st
+
+from mojiscope.core.charsets import CHARSETS
+from mojiscope.core.convert.converter import Converter
+from mojiscope.core.convert.plan import Plan
+from mojiscope.core.convert.run import run
+from mojiscope.core.decoders import decoder_for
+from mojiscope.core.document import Document
+from mojiscope.core.findings.facts import Facts
+from mojiscope.core.findings.model import Severity
+from mojiscope.core.names import resolve
+from mojiscope.core.report import Report
+from mojiscope.core.seams import PAGE
+from mojiscope.core.source import Source
+
+ROOT = Path(__file__).parent.parent
+COMMAND = str(Path(sys.executable).with_name("mojiscope"))
+SONG = "\ufeffcafé\r\n🎵\r\n".encode("utf-16-le")
+STUDIED = bytes.fromhex("E9 74 75 64 69 E9 73 20 70 61 72")
+
+# One or two of each family.
+FAMILIES = ["utf-8", "utf-16le", "utf-16be", "utf-32le", "windows-1252", "ibm037", "windows-31j", "euc-jp",
+            "gb18030", "big5-hkscs", "euc-kr", "shift_jis-2004", "iso-2022-jp", "iso-2022-kr"]  # fmt: skip
+
+
+def document(data, encoding=None, name="test"):
+    return Document(Source(name, data), resolve(encoding) if encoding else None)
+
+
+def report(data, encoding=None, level=Severity.WARNING, name="test"):
+    return Report(document(data.encode() if isinstance(data, str) else data, encoding, name), level)
+
+
+def found(data, encoding=None, level=Severity.WARNING):
+    return [
+        (e.finding.code, e.finding.offset, e.finding.length) for e in report(data, encoding, level).entries()
+    ]
+
+
+def converter(data, source=None, target="utf-8", **settings):
+    if "fallback" in settings:
+        settings["fallback"] = settings["fallback"] and resolve(settings["fallback"]).charset
+    plan = Plan(
+        None if target == "same" else resolve(target), fixes=frozenset(settings.pop("fixes", ())), **settings
+    )
+    return Converter(Facts(document(data, source)), plan)
+
+
+def convert(data, source=None, target="utf-8", **settings):
+    """The output, or None if refused, and the outcome."""
+    blocks = []
+    outcome = run(converter(data, source, target, **settings), blocks.append)
+    return None if outcome.is_refused else b"".join(blocks), outcome
+
+
+def mojiscope(*words, **options):
+    options.setdefault("input", None if "stdin" in options else b"")
+    result = subprocess.run([COMMAND, *map(str, words)], capture_output=True, timeout=60, **options)
+    assert b"Traceback" not in result.stderr
+    assert b"internal error" not in result.stderr
+    return result
+
+
+def json_of(*words, **options):
+    return json.loads(mojiscope(*words, "--json", **options).stdout)
+
+
+_WORDS = ["a", "ok ", "\n", "\r", "\r\n", ",", "é", "e\u0301", "Ω", "語", "か", "か゚", "Ê̄", "한", "🎵", "\0", "\ufeff", "\ufffd",
+          "\u200b", "\u202e", "\xa0", "Ã©", "¥", "0"]  # fmt: skip
+_BROKEN = [b"\xc0\x80", b"\xed\xa0\xbd", b"\xed\xb8\x80", b"\xf4\x90\x80\x80", b"\xe2\x82", b"\xf0\x9f\x8e", b"\x81\x30",
+           b"\x1b$B", b"\x1b(B", b"\x1b", b"\x1b$)C", b"\x0e", b"\x0f", b"\xa4\xd4", b"\x00\xd8", b"\xd8\x00", b"\xdc\xdc"]  # fmt: skip
+
+
+def spelled(text, name):
+    try:
+        return decoder_for(CHARSETS[name]).encode(text)
+    except UnicodeEncodeError:
+        return b""
+
+
+@st.composite
+def files(draw, name, broken=True):
+    """Awkward bytes that straddle a seam, with or without anything easy to cut at."""
+    piece = st.sampled_from(_WORDS).map(lambda word: spelled(word, name))
+    if broken:
+        piece |= st.sampled_from(_BROKEN) | st.binary(min_size=1, max_size=3)
+    cluster = st.lists(piece, max_size=12).map(b"".join)
+    filler = spelled(
+        draw(st.sampled_from(["x", "x y", "line\r\n", "語" * 2000, "한" * 2000, "é"])), name
+    ) or spelled("x", name)
+    data = spelled("x", name) + draw(cluster)
+    for page in range(1, draw(st.integers(1, 4))):
+        goal = page * PAGE + draw(st.integers(-24, 24))
+        data += filler * max((goal - len(data)) // len(filler), 0)
+        data += spelled("x", name) * max((goal - len(data)) // len(spelled("x", name)), 0) + draw(
+            cluster
+        ) * draw(st.integers(1, 3))
+    return data + filler * draw(st.sampled_from([0, 2 * PAGE // len(filler)]))
+
+
+def any_file(names=FAMILIES, broken=True):
+    return st.sampled_from(names).flatmap(lambda name: st.tuples(files(name, broken), st.just(name)))
