@@ -7,8 +7,29 @@ from mojiscope.core.mojibake.misreadings import CONTINUATION_BYTES, LEAD_BYTES, 
 from mojiscope.core.mojibake.oddity import ODD, pair_oddity
 from mojiscope.core.mojibake.rarity import COMMON, rarity
 
-# These spell a Latin character in some misreading, but are everyday Cyrillic or line drawing.
-_EVERYDAY_PAIRS = frozenset(["В\xa0", "Ві", "ВІ", "Её", "ЕЈ", "ДЈ", "─┐", "─┤", "─╢", "┬┐"])
+# These spell a common character in some misreading, but are everyday Cyrillic, dialogue or line drawing.
+_EVERYDAY_PAIRS = frozenset(
+    first + second
+    for first, seconds in {
+        "В": "\xa0іІЈјё",
+        "Г": "І",
+        "Д": "ЈЊЉЁ",
+        "Е": "ёЁЈЊЉЄІЇҐ»“…\xa0",
+        "Р": "іїёєј»",
+        "С": "ЊЉЏЃЌ…",
+        "б": "ё",
+        "д": "ё",
+        "е": "ё\xa0",
+        "ц": "ё",
+        "п": "│",
+        "я": "│\xa0",
+        "–": "∞πµ",
+        "—": "ÄÅÇÉÖÜáàâäåçéè",
+        "─": "┐┤╢",
+        "┬": "┐",
+    }.items()
+    for second in seconds
+)
 # How the UTF-8 of dashes, curly quotes, the euro sign and a byte order mark begins.
 _PUNCTUATION_STARTS = (b"\xe2\x80", b"\xe2\x82", b"\xef\xbb")
 
@@ -19,8 +40,10 @@ def anchor_seconds() -> frozenset[str]:
     return frozenset("".join(byte_table(misreading)[CONTINUATION_BYTES] for misreading in MISREADINGS))
 
 
-def _spells_common_latin(pair: bytes) -> bool:
-    return pair in _PUNCTUATION_STARTS or (0xC2 <= pair[0] <= 0xC8 and rarity(pair.decode()) == COMMON)
+def _spells_common_character(pair: bytes) -> bool:
+    if 0xC2 <= pair[0] <= 0xC8:
+        return rarity(pair.decode()) == COMMON
+    return pair in _PUNCTUATION_STARTS or "а".encode() <= pair <= "я".encode()
 
 
 @lru_cache(maxsize=1 << 14)
@@ -33,7 +56,7 @@ def is_anchor(first: str, second: str) -> bool:
             first in table[LEAD_BYTES] or first in table[CONTINUATION_BYTES]
         ):
             pair = bytes([table.index(first), table.index(second)])
-            if pair_oddity(first, second) >= ODD or _spells_common_latin(pair):
+            if pair_oddity(first, second) >= ODD or _spells_common_character(pair):
                 return True
     return False
 

@@ -65,7 +65,12 @@ def _gain(before: str, damaged: str, repaired: str, after: str) -> int:
     gain = oddity(left + damaged + right) - oddity(left + repaired + right) - max(map(rarity, repaired))
     if damaged[0] in "ÂÃĂ" and repaired[0] <= "ÿ":
         # These begin all misread Latin-1, and are otherwise met in words set in capitals.
-        gain += 0 if left.isupper() else ODD
+        in_capitals = left.isupper() and (before[0].isupper() or not right.islower())
+        is_possessive = damaged[-1] == "’" and right.islower()
+        gain += 0 if in_capitals or is_possessive else ODD
+    if len(repaired) > 1 and repaired.isalpha() and not oddity(repaired):
+        # Chance seldom lines up several sequences that spell a word.
+        gain += len(repaired) - 1
     if "\u2010" <= repaired[0] <= "\u2026" or repaired[0] in "€™\ufeff":
         gain += ODD
     # A misreading spares no character, so it seldom stops in the middle of a word or a drawing.
@@ -76,7 +81,7 @@ def _gain(before: str, damaged: str, repaired: str, after: str) -> int:
 
 
 def find_candidates(passage: str) -> tuple[Candidate, ...]:
-    """Longest and best first. `passage` is a run with CONTEXT characters on either side."""
+    """Best first. `passage` is a run with CONTEXT characters on either side."""
     run = passage[CONTEXT:-CONTEXT]
     repairs: dict[tuple[int, int, bytes], tuple[str, ...]] = {}
     for misreading in MISREADINGS:
@@ -89,4 +94,4 @@ def find_candidates(passage: str) -> tuple[Candidate, ...]:
         repaired = utf8.decode()
         gain = _gain(before, run[start:end], repaired, after)
         candidates.append(Candidate(start, end, repaired, misreadings, gain))
-    return tuple(sorted(candidates, key=lambda found: (found.start - found.end, -found.gain)))
+    return tuple(sorted(candidates, key=lambda found: -found.gain))

@@ -5,14 +5,14 @@ from functools import lru_cache
 
 COMMON, UNCOMMON, RARE, UNUSED = 0, 1, 2, 4
 
-# Letters and signs of the Latin-1 and Latin Extended-A blocks that few texts have.
-_SELDOM_USED = "¤¦¨¬¯´¸ĔĕĬĭĲĳĴĸĿŀŉŎŏŖŗŦŧſ"
+# Letters and signs of the Latin blocks that few texts have.
+_SELDOM_USED = "¤¦¨¬¯´¸ĔĕĜĝĬĭĲĳĴĿŀŎŏŖŗŜŝŦŧƠơ"
+_OBSOLETE = "ĸŉſ"
 
 # First and last character of each range.
 _COMMON_RANGES = (
     "\xa0ſ",
     "ƏƏ",
-    "Ơơ",
     "Ưư",
     "Șț",
     "əə",
@@ -50,6 +50,8 @@ def _within(character: str, ranges: tuple[str, ...]) -> bool:
 
 @lru_cache(maxsize=1 << 14)
 def rarity(character: str) -> int:
+    if character in _OBSOLETE:
+        return UNUSED
     if character in _SELDOM_USED:
         return UNCOMMON
     if _within(character, _COMMON_RANGES):
