@@ -43,7 +43,7 @@ def _arms(name: str) -> tuple[int, int]:
                 return 2 if "DOUBLE" in part or name.startswith("BOX DRAWINGS DOUBLE") else 1
         return 0
 
-    return strokes("LEFT"), strokes(" RIGHT")
+    return strokes("LEFT"), strokes("RIGHT")
 
 
 @lru_cache(maxsize=1 << 14)

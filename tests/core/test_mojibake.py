@@ -73,7 +73,7 @@ def test_evidence_settles_a_doubtful_span_and_is_asked_for_nothing_else():
     assert repair("un cafÃ©\nl’été", lambda: pytest.fail("evidence was not needed")) == "un café\nl’été"
 
 
-@pytest.mark.parametrize("pair", ["’é", "é\xa0", "«\xa0", "её", "Ві", "Рі", "──"])
+@pytest.mark.parametrize("pair", ["’é", "é\xa0", "«\xa0", "её", "Ві", "Рі", "──", "┌─", "├─", "╔═"])
 def test_everyday_pairs_are_no_anchors(pair):
     assert not is_anchor(*pair)
 
