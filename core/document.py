@@ -11,7 +11,7 @@ from mojiscope.core.seams import PAGE, Seams
 from mojiscope.core.source import Source
 
 # Bulk work takes this many pages at once: enough to hide Python's overhead, few enough to stay in cache.
-BLOCK_PAGES = 64
+BLOCK_PAGES = 128
 
 
 class Block:

@@ -3,8 +3,9 @@
 Findings are defined page by page, so they depend neither on block size nor on who asks.
 """
 
+import re
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 
 from mojiscope.core.charsets import Family
 from mojiscope.core.document import Block, Document
@@ -15,7 +16,9 @@ from mojiscope.core.findings.model import Advice, Finding, Severity
 
 # Below this, looking at every page is quicker than importing NumPy.
 SIEVE_SIZE = 3 << 20
-_ERRORS = frozenset(code for code, kind in KINDS.items() if kind.severity is Severity.ERROR)
+_CODES_AT = {
+    level: frozenset(code for code, kind in KINDS.items() if kind.severity <= level) for level in Severity
+}
 _NOTES_ON_LETTERS = ("look-alike", "not-nfc")
 
 
@@ -24,7 +27,8 @@ def severity_of(code: str, facts: Facts) -> Severity:
 
 
 def codes_at(level: Severity, facts: Facts) -> frozenset[str]:
-    return frozenset(code for code in KINDS if severity_of(code, facts) <= level)
+    raised = facts.is_script and level is Severity.WARNING
+    return _CODES_AT[level] | {"odd-space"} if raised else _CODES_AT[level]
 
 
 def totals_by_severity(counts: Mapping[str, int], facts: Facts) -> dict[Severity, int]:
@@ -42,8 +46,7 @@ class Examiner:
     def __init__(self, facts: Facts, codes: frozenset[str]) -> None:
         self.facts, self.codes = facts, codes
         self.document = facts.document
-        self._beyond_errors = not codes <= _ERRORS
-        self._triggered = [KINDS[code] for code in codes if KINDS[code].triggers]
+        self._beyond_errors = not codes <= _CODES_AT[Severity.ERROR]
 
     def describe(self, finding: Finding) -> Advice:
         advice: Advice = module_named(KINDS[finding.code].module).describe(finding, self.facts)
@@ -69,8 +72,7 @@ class Examiner:
 
     def _warnings(self, page: Block, has_faults: bool) -> list[Finding]:
         text = page.text
-        present = set(text)
-        modules = {kind.module for kind in self._triggered if not kind.triggers.isdisjoint(present)}
+        modules = _triggered_modules(self.codes, text)
         if page.start == self.document.start and self.facts.is_script:
             modules.add("script_header")
         if not text.isascii():
@@ -79,7 +81,7 @@ class Examiner:
         # Mojibake and UTF-16 explain the oddities inside them, whether or not they were asked for.
         if not text.isascii() and (found or "mojibake" in self.codes):
             found = _covering(self._run("mojibake", page), found)
-        if (has_faults or "\0" in present) and self.document.charset.extends_ascii:
+        if (has_faults or "\0" in text) and self.document.charset.extends_ascii:
             found = _covering(self._run("utf16_region", page), found)
         return found
 
@@ -108,8 +110,21 @@ class Examiner:
 
     @cached_property
     def _sieve_applies(self) -> bool:
-        only_warnings = all(KINDS[code].severity <= Severity.WARNING for code in self.codes)
+        only_warnings = self.codes <= _CODES_AT[Severity.WARNING]
         return only_warnings and self.document.size >= SIEVE_SIZE and not self.facts.is_script
+
+
+@cache
+def _triggers(codes: frozenset[str], ascii_only: bool) -> tuple[dict[str, str], re.Pattern[str]]:
+    modules = {
+        c: KINDS[code].module for code in codes for c in KINDS[code].triggers if c.isascii() or not ascii_only
+    }
+    return modules, re.compile(f"[{''.join(modules)}]" if modules else "^(?!)")
+
+
+def _triggered_modules(codes: frozenset[str], text: str) -> set[str]:
+    modules, pattern = _triggers(codes, text.isascii())
+    return {modules[character] for character in set(pattern.findall(text))}
 
 
 def _has_faults(page: Block) -> bool:

@@ -36,6 +36,9 @@ def ordered_writes(
     worthwhile: int = 2,
 ) -> Generator[Result, None, None]:
     """Like `ordered_map`, for work with output. Each worker writes its own, taking turns."""
+    if len(tasks) > 1:
+        # Once it has freed a block this large, glibc keeps smaller ones for reuse instead of unmapping each.
+        bytes(16 << 20)
     workers = min(core_count(), len(tasks)) if len(tasks) >= worthwhile else 1
     if workers > 1:
         yield from _in_workers(work, tasks, write, workers)

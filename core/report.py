@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from mojiscope.core.characters import hex_bytes, plural
 from mojiscope.core.document import Document
@@ -11,12 +11,9 @@ from mojiscope.core.examine import Examiner, codes_at, refusal, severity_of, tot
 from mojiscope.core.findings.facts import Facts
 from mojiscope.core.findings.model import Finding, Severity
 from mojiscope.core.listing import in_order
-from mojiscope.core.scan import build_index
+from mojiscope.core.scan import build_index, position_finder
 from mojiscope.core.tally import Position
 from mojiscope.core.verdict import Verdict, advise, judge
-
-if TYPE_CHECKING:
-    from mojiscope.core.csv_cells import Cell
 
 _MOST_BYTES_SPELLED = 32
 # Enough findings to judge by, however few are listed.
@@ -28,7 +25,7 @@ class Entry(NamedTuple):
     severity: Severity
     spelled: str
     position: Position
-    cell: "Cell | None"
+    cell: tuple[int, int] | None  # record and field
     message: str
 
 
@@ -45,14 +42,23 @@ class Report:
         ignored: frozenset[str] = frozenset(),
         limit: int | None = None,
         progress: Callable[[int], None] = lambda done: None,
+        *,
+        lines: bool = True,
     ) -> None:
-        """`limit` is how many findings to list; counting stops some way past it."""
+        """`limit` is how many findings to list; counting stops some way past it.
+
+        Without `lines`, line ends are counted only if a finding needs a line number.
+        """
         self.document, self._limit = document, limit
         facts = Facts(document)
         self._refusal = refusal(document)
         self._refused = self._refusal is not None and self._refusal.code not in ignored
         self._examiner = Examiner(facts, frozenset() if self._refused else codes_at(level, facts) - ignored)
-        self.index = build_index(self._examiner, limit and max(limit + 1, _LEAST_BUDGET), progress)
+        lines = lines or "mixed-newlines" in self._examiner.codes
+        self.index = build_index(
+            self._examiner, limit and max(limit + 1, _LEAST_BUDGET), progress, lines=lines
+        )
+        self._position = self.index.position if lines else position_finder(document)
 
     @property
     def is_valid(self) -> bool:
@@ -98,13 +104,13 @@ class Report:
                 finding,
                 severity_of(finding.code, examiner.facts),
                 spell_bytes(finding, document),
-                self.index.position(finding.offset),
+                self._position(finding.offset),
                 cell_at(finding.offset),
                 advise(finding, examiner, self.verdict).for_commands,
             )
 
 
-def _cell_finder(document: Document) -> "Callable[[int], Cell | None]":
+def _cell_finder(document: Document) -> Callable[[int], tuple[int, int] | None]:
     from mojiscope.core.csv_cells import Cells, delimiter_of
 
     if not (delimiter := delimiter_of(document)):
@@ -112,9 +118,9 @@ def _cell_finder(document: Document) -> "Callable[[int], Cell | None]":
     cells = Cells(document, delimiter)
     checkpoints = cells.checkpoints()
 
-    def cell_at(offset: int) -> "Cell":
+    def cell_at(offset: int) -> tuple[int, int]:
         while not cells.can_place(offset):
             cells.add(*next(checkpoints))
-        return cells.at(offset)
+        return cells.at(offset)[:2]
 
     return cell_at

@@ -11,10 +11,12 @@ from mojiscope.core.findings.facts import Facts
 from mojiscope.core.findings.model import Finding
 from mojiscope.core.index import STRETCH_PAGES, UNEXAMINED, Index, Stretch
 from mojiscope.core.parallel import ordered_map
-from mojiscope.core.tally import Tally, tally
+from mojiscope.core.tally import Position, Tally, tally
 
 
-def scan(examiner: Examiner, budget: int | None = None) -> Generator[Stretch, None, None]:
+def scan(
+    examiner: Examiner, budget: int | None = None, *, lines: bool = True
+) -> Generator[Stretch, None, None]:
     """Tallies are always exact. Findings are counted until a worker has met `budget` of them."""
     document = examiner.document
     seen = 0
@@ -26,7 +28,7 @@ def scan(examiner: Examiner, budget: int | None = None) -> Generator[Stretch, No
         page_bits: Counter[str] = Counter()
         for block_pages in document.block_ranges(pages):
             block = document.block(block_pages)
-            counted = tally(block)
+            counted = tally(block, lines=lines)
             total = total.then(counted)
             for page in examiner.suspect_pages(block, block_pages, counted.invalid):
                 codes = [UNEXAMINED]
@@ -54,20 +56,27 @@ def whole_file_findings(examiner: Examiner, index: Index) -> list[Finding]:
     ]
 
 
-def index_up_to(document: Document, offset: int) -> Index:
-    """An index with line numbers only, for a file's start."""
-    index = Index(document)
-    with closing(scan(Examiner(Facts(document), frozenset()))) as stretches:
+def position_finder(document: Document) -> Callable[[int], Position]:
+    """Counts lines only as far into the file as it is asked about."""
+    index, stretches = Index(document), scan(Examiner(Facts(document), frozenset()))
+
+    def position(offset: int) -> Position:
         while not index.can_place(document.page_number(offset)):
             index.add(next(stretches))
-    return index
+        return index.position(offset)
+
+    return position
 
 
 def build_index(
-    examiner: Examiner, budget: int | None = None, progress: Callable[[int], None] = lambda done: None
+    examiner: Examiner,
+    budget: int | None = None,
+    progress: Callable[[int], None] = lambda done: None,
+    *,
+    lines: bool = True,
 ) -> Index:
     index = Index(examiner.document)
-    with closing(scan(examiner, budget)) as stretches:
+    with closing(scan(examiner, budget, lines=lines)) as stretches:
         for stretch in stretches:
             index.add(stretch)
             progress(stretch.end)

@@ -53,14 +53,20 @@ def tally_text(text: str, invalid: int = 0) -> Tally:
     return Tally(len(text) - invalid, invalid, lf - crlf, crlf, cr - crlf, tail)
 
 
-def tally(block: Block, *, plainly: bool = False) -> Tally:
-    """`plainly` spares the screen's own process the import of NumPy."""
-    if not plainly and block.document.size >= VECTOR_SIZE and block.document.charset.family is Family.UTF8:
-        from mojiscope.core.vector import count_newlines, count_utf8
+def tally(block: Block, *, lines: bool = True, plainly: bool = False) -> Tally:
+    """Without `lines`, line ends may go uncounted. `plainly` spares the screen's process the import of NumPy."""
+    data, document = block.data, block.document
+    is_utf8 = document.charset.family is Family.UTF8
+    if is_utf8 and not lines and data.isascii():
+        return Tally(len(data))
+    if plainly or not (is_utf8 and data) or document.size < VECTOR_SIZE:
+        return tally_text(*block.replaced())
+    from mojiscope.core.vector import count_newlines, count_utf8
 
-        code_points, invalid = count_utf8(block.data)
-        line_start = block.data.rfind(b"\n") + 1
-        line_start = block.data.rfind(b"\r", line_start) + 1 or line_start
-        tail = len(block.data[line_start:].decode(errors="replace")) if line_start else code_points + invalid
-        return Tally(code_points, invalid, *count_newlines(block.data), tail)
-    return tally_text(*block.replaced())
+    code_points, invalid = (len(data), 0) if data.isascii() else count_utf8(data)
+    if not lines:
+        return Tally(code_points, invalid)
+    line_start = data.rfind(b"\n") + 1
+    line_start = data.rfind(b"\r", line_start) + 1 or line_start
+    tail = len(data[line_start:].decode(errors="replace")) if line_start else code_points + invalid
+    return Tally(code_points, invalid, *count_newlines(data), tail)

@@ -1,6 +1,7 @@
 """A fast path: counting a block of UTF-8 with NumPy, without decoding it."""
 
 import os
+from collections.abc import Iterator
 
 # No linear algebra is done here, and idle BLAS threads slow the import and the other workers.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -43,18 +44,47 @@ def count_newlines(data: bytes) -> tuple[int, int, int]:
 def count_utf8(data: bytes) -> tuple[int, int]:
     """Well-formed code points, and invalid sequences."""
     array = as_array(data)
-    highest = int(array.max(initial=0))
-    if highest < 0x80:
-        return len(data), 0
-    is_continuation = continuations(array)
+    highest = int(array.max())
+    flags = bytearray(len(data))
+    is_continuation = np.less(array.view(np.int8), -64, out=np.frombuffer(flags, np.bool_))
+    if _is_well_formed(data, highest, flags):
+        return len(data) - count(is_continuation), 0
+    return _count_with_faults(data, highest, is_continuation)
+
+
+def _is_well_formed(data: bytes, highest: int, continuation_flags: bytearray) -> bool:
+    """The continuation bytes must be exactly those that the leads call for."""
+    if highest > 0xF4 or 0xC0 in data or 0xC1 in data or continuation_flags[0]:
+        return False
+    array = as_array(data)
+    called_for = array >= 0xC2
+    for distance, least_lead in ((1, 0xE0), (2, 0xF0)):
+        if highest >= least_lead:
+            called_for[distance:] |= array[:-distance] >= least_lead
+    if called_for[-1] or not continuation_flags.endswith(called_for[:-1].data):
+        return False
+    return not any(misfits.any() for misfits in _out_of_range(data, highest))
+
+
+def _out_of_range(data: bytes, highest: int) -> Iterator[Mask]:
+    """Leads before a byte that their row of the table rules out."""
+    array = as_array(data)
+    for lead, least, most in _NARROWED:
+        if lead <= highest and lead in data:
+            misfits = array[:-1] == lead
+            misfits &= array[1:] < least if least > 0x80 else array[1:] > most
+            yield misfits
+
+
+def _count_with_faults(data: bytes, highest: int, is_continuation: Mask) -> tuple[int, int]:
+    array = as_array(data)
     # A byte begins a sequence if it is a lead and the next byte is one that this lead allows.
     begins = array[:-1] >= 0xC2
     begins &= is_continuation[1:]
     if highest > 0xF4:
         begins &= array[:-1] <= 0xF4
-    for lead, least, most in _NARROWED:
-        if lead <= highest and lead in data:
-            begins &= (array[:-1] != lead) | (array[1:] >= least if least > 0x80 else array[1:] <= most)
+    for misfits in _out_of_range(data, highest):
+        begins &= ~misfits
     # Each continuation byte that a sequence takes in shortens the text by one.
     taken = whole = count(begins)
     for length, least_lead in ((3, 0xE0), (4, 0xF0)):

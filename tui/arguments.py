@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NoReturn
 
 from mojiscope.core import __version__
@@ -42,6 +43,9 @@ examples:
   mojiscope explain é
   mojiscope explain U+10384
   mojiscope explain --hex 'E9 74 75'"""
+
+# With a width given, argparse does not import shutil to find one.
+_FORMATTER = partial(argparse.RawDescriptionHelpFormatter, width=80)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -199,6 +203,6 @@ def parser_for(command: str | None) -> _Parser:
     inspector = _inspect, "Inspect a file's bytes, code points and text side by side.", _INSPECT_HELP
     fill, description, epilog = COMMANDS[command] if command else inspector
     parser = _Parser(f"mojiscope {command or ''}".strip(), description=description, epilog=epilog,
-                     formatter_class=argparse.RawDescriptionHelpFormatter)  # fmt: skip
+                     formatter_class=_FORMATTER)  # fmt: skip
     fill(parser)
     return parser

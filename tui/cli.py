@@ -1,8 +1,10 @@
 """The `mojiscope` command: pick what to run, and turn every way of ending into an exit status."""
 
+import gc
 import os
 import signal
 import sys
+from contextlib import suppress
 from importlib import import_module
 from io import TextIOWrapper
 from typing import NoReturn
@@ -47,18 +49,23 @@ def run(words: list[str]) -> int:
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
         os.kill(os.getpid(), signal.SIGPIPE)
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would try the failed flush again
         complain(f"{error.filename or 'input or output failed'}: {error.strerror}")
     except Exception as error:
         complain(describe_bug(error))
     return 2
 
 
-def main() -> int:
+def main() -> NoReturn:
+    gc.set_threshold(20_000)  # importing makes many objects and no garbage
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) is not signal.SIG_IGN:
             signal.signal(number, _stop)
-    return run(sys.argv[1:])
+    status = run(sys.argv[1:])
+    # Everything is closed by now, and tearing the interpreter down takes a tenth of a short run.
+    with suppress(OSError):
+        sys.stdout.flush()
+        sys.stderr.flush()
+    os._exit(status)

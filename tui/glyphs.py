@@ -4,17 +4,15 @@ import re
 
 from mojiscope.core.characters import category
 
-_NOT_PLAIN = re.compile("[^ -~]")
+_NOT_PLAIN = "[^ -~]"
 _SHORT_ESCAPES = {"\t": "\\t", "\n": "\\n", "\r": "\\r"}
 # Fillers and selectors are letters or marks to Unicode, but draw nothing or restyle their neighbour.
-_BLANK = re.compile(
-    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
-)
+_BLANK = "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
 
 
 def is_drawable(character: str) -> bool:
     """Whether a terminal shows this as a glyph, rather than acting on it or hiding it."""
-    return character == " " or (category(character)[0] not in "CZ" and not _BLANK.match(character))
+    return character == " " or (category(character)[0] not in "CZ" and not re.match(_BLANK, character))
 
 
 def escape(character: str) -> str:
@@ -25,9 +23,11 @@ def escape(character: str) -> str:
 
 def visible(text: str, keep: str = "") -> str:
     """`text` with everything that is not drawable, and not in `keep`, as a backslash escape."""
-    if text.isprintable() and (text.isascii() or not _BLANK.search(text)):
+    if text.isprintable() and (text.isascii() or not re.search(_BLANK, text)):
         return text
-    return _NOT_PLAIN.sub(lambda match: c if (c := match[0]) in keep or is_drawable(c) else escape(c), text)
+    return re.sub(
+        _NOT_PLAIN, lambda match: c if (c := match[0]) in keep or is_drawable(c) else escape(c), text
+    )
 
 
 def shell_word(word: str) -> str:

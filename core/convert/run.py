@@ -12,7 +12,7 @@ from mojiscope.core.examine import Examiner, refusal
 from mojiscope.core.findings.facts import Facts
 from mojiscope.core.findings.model import Advice, Remedy
 from mojiscope.core.parallel import Write, ordered_writes
-from mojiscope.core.scan import index_up_to
+from mojiscope.core.scan import position_finder
 
 MOST_LOSSES = 1000
 # Beyond this many different lost characters, the rest are only counted.
@@ -81,9 +81,8 @@ def run(
             breaks_label |= converted.breaks_label
             if progress:
                 progress(document.size * pages.stop // document.page_count)
-    if losses:
-        index = index_up_to(document, losses[-1].offset)
-        losses = [loss._replace(position=index.position(loss.offset)) for loss in losses]
+    position = position_finder(document)
+    losses = [loss._replace(position=position(loss.offset)) for loss in losses]
     document.source.require_unchanged()
     objection = _stale_label(converter) if breaks_label else None
     return Outcome(

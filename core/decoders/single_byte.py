@@ -6,6 +6,8 @@ from functools import cached_property
 from mojiscope.core.charsets import Charset, Family
 from mojiscope.core.decoders.base import MARK, OneToOne, Read
 
+_BULK, _FEW = 8192, 4
+
 
 class SingleByte(OneToOne):
     def __init__(self, charset: Charset) -> None:
@@ -21,8 +23,43 @@ class SingleByte(OneToOne):
     def decode(self, data: bytes, errors: str = MARK, state: bytes = b"") -> str:
         # A table with no holes spares the codec an error handler call per undefined byte.
         table = self.table if errors == MARK else self.table.replace("\udc01", "\ufffd")
-        text = charmap_decode(data, "strict", table)[0]  # type: ignore[arg-type]
+        if (
+            self._is_nearly_latin1(data)
+            and len(moved := [byte for byte in self._moved if byte in data]) <= _FEW
+        ):
+            text = data.decode("latin-1")
+            for byte in moved:
+                text = text.replace(chr(byte), table[byte])
+        else:
+            text = charmap_decode(data, "strict", table)[0]  # type: ignore[arg-type]
         return text.replace("\ufffd", "") if errors == "ignore" else text
+
+    def encode(self, text: str) -> bytes:
+        if self._is_nearly_latin1(text) and not any(
+            map(text.encode("latin-1", "ignore").__contains__, self._moved)
+        ):
+            rest = text
+            for _ in range(4 * _FEW):
+                try:
+                    return rest.encode("latin-1")
+                except UnicodeEncodeError as error:
+                    rest = rest.replace(
+                        rest[error.start], super().encode(rest[error.start]).decode("latin-1")
+                    )
+        return super().encode(text)
+
+    @cached_property
+    def _moved(self) -> list[int]:
+        """The bytes that mean something else than in Latin-1."""
+        return [byte for byte, character in enumerate(self.table) if character != chr(byte)]
+
+    def _is_nearly_latin1(self, content: bytes | str) -> bool:
+        """The Latin-1 codec is a plain copy, so in bulk it pays to use it and mend a few characters."""
+        return (
+            len(content) > _BULK
+            and len(self._moved) <= 32
+            and all(self.table[byte] > "\xff" for byte in self._moved)
+        )
 
     def length(self, character: str) -> int:
         return 1

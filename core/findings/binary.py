@@ -1,5 +1,6 @@
 """Containers and compressed formats, told by their first bytes."""
 
+from mojiscope.core.charsets import UNICODE_FORMS
 from mojiscope.core.document import Document
 from mojiscope.core.findings.facts import Facts
 from mojiscope.core.findings.model import Advice, Finding
@@ -48,6 +49,7 @@ _DOUBTFUL = {
     (0, b"wOF"): "a web font",
     (4, b"ftyp"): "an MP4 or HEIF file",
 }
+_OPENINGS = (*_SURE, *(magic for _, magic in _DOUBTFUL))
 _ZIP_CONTENTS = {
     b"word/": "docx",
     b"xl/": "xlsx",
@@ -64,6 +66,8 @@ def _control_count(data: bytes) -> int:
 
 def find_at_start(document: Document) -> Finding | None:
     head = document.head
+    if not (head.startswith(_OPENINGS) or b"\0" in head):
+        return None
     for magic, (name, step) in _SURE.items():
         if head.startswith(magic):
             if magic == b"PK\x03\x04":
@@ -85,8 +89,6 @@ def find_at_start(document: Document) -> Finding | None:
 
 def looks_like_data(document: Document) -> bool:
     """Whether a file with no known signature is too full of controls to be text in any encoding."""
-    from mojiscope.core.charsets import UNICODE_FORMS
-
     head = document.head
     if document.reading.bom or _control_count(head.rstrip(b"\0") or head) < max(3, len(head) // 25):
         return False

@@ -41,6 +41,8 @@ class Bench:
             if str(output) in " ".join(words):
                 output.unlink(missing_ok=True)
         os.sync()
+        for path in filter(os.path.isfile, " ".join(words[1:]).split()[:20]):
+            subprocess.run(["cat", path], stdout=subprocess.DEVNULL)  # every run starts from a warm cache
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         subprocess.run([sys.executable, "-S", "-c", _METER, self._meter, *words], check=True, **quiet)
         return Timing(*map(float, self._meter.read_text().split()))

@@ -114,3 +114,17 @@ def test_a_workers_problem_reaches_the_caller_and_leaves_no_process(monkeypatch)
     for pid in workers:
         with pytest.raises(ProcessLookupError):
             os.kill(pid, 0)
+
+
+@pytest.mark.parametrize("name", ["windows-1252", "iso-8859-15", "iso-8859-1", "iso-8859-9"])
+@given(st.binary(max_size=8), st.text("é€’Šğ¤Ð\x81\x92Ω", max_size=5))
+def test_the_way_through_latin1_agrees_with_the_codec(name, data, text):
+    decoder, padding = document(b"", name).decoder, "x" * 9000
+    assert decoder.decode(padding.encode() + data, "replace") == padding + data.decode(
+        decoder.charset.codec, "replace"
+    )
+    if "?" in text.encode(decoder.charset.codec, "replace").decode("latin-1"):
+        with pytest.raises(UnicodeEncodeError):
+            decoder.encode(padding + text)
+    else:
+        assert decoder.encode(padding + text) == (padding + text).encode(decoder.charset.codec)

@@ -65,7 +65,14 @@ class _Check:
             self._skipped += 1
             return 0
         with progress_bar(source.name, source.size, wanted=not options.quiet) as progress:
-            report = Report(document, Severity[options.level.upper()], self._ignored, self._limit, progress)
+            report = Report(
+                document,
+                Severity[options.level.upper()],
+                self._ignored,
+                self._limit,
+                progress,
+                lines=options.json,
+            )
         if options.json and not options.quiet:
             self._print_json(report)
         elif not options.quiet:
@@ -77,7 +84,7 @@ class _Check:
     def _print_text(self, report: Report) -> None:
         name, listed = report.document.source.name, 0
         for entry in report.entries():
-            cell = f"record {entry.cell.record}, field {entry.cell.field}, " if entry.cell else ""
+            cell = f"record {entry.cell[0]}, field {entry.cell[1]}, " if entry.cell else ""
             where = f"{name}:{entry.position.line}:{entry.position.column}: "
             code = entry.finding.code, entry.severity.label
             say(
@@ -126,6 +133,6 @@ def as_json(entry: Entry) -> dict[str, object]:
         "length": finding.length,
         "bytes": entry.spelled,
         **entry.position._asdict(),
-        **({"record": entry.cell.record, "field": entry.cell.field} if entry.cell else {}),
+        **({"record": entry.cell[0], "field": entry.cell[1]} if entry.cell else {}),
         "message": entry.message,
     }

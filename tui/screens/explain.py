@@ -50,13 +50,14 @@ class Explain(Dialog):
 
     def body(self, width: int, room: int) -> list[Row]:
         column = width // max(width // _COLUMN, 1)
+        sections = self._sections(cell) if (cell := self.session.cell) else []
         blocks: list[list[Row]] = [
             [
                 [(section.title, "title")],
                 *(row for line in section.lines for row in wrap([("  ", ""), *line], column - 1, 4)),
                 [],
             ]
-            for section in (self._sections(cell) if (cell := self.session.cell) else [])
+            for section in sections
         ]
         rows = in_columns(blocks, width, _COLUMN)[:-1]
         return self._scroller.draw(rows, room if len(rows) > room - 6 else len(rows))
