@@ -81,7 +81,8 @@ class Examiner:
         # Mojibake and UTF-16 explain the oddities inside them, whether or not they were asked for.
         if not text.isascii() and (found or "mojibake" in self.codes):
             found = _covering(self._run("mojibake", page), found)
-        if (has_faults or "\0" in text) and self.document.charset.extends_ascii:
+        could_be_utf16 = has_faults or "\0" in text or ("\n" not in text and self.document.page_count > 1)
+        if could_be_utf16 and self.document.charset.extends_ascii:
             found = _covering(self._run("utf16_region", page), found)
         return found
 
@@ -119,12 +120,15 @@ def _triggers(codes: frozenset[str], ascii_only: bool) -> tuple[dict[str, str], 
     modules = {
         c: KINDS[code].module for code in codes for c in KINDS[code].triggers if c.isascii() or not ascii_only
     }
-    return modules, re.compile(f"[{''.join(modules)}]" if modules else "^(?!)")
+    # Characters beyond U+FFFF would be tried one by one, unless they are given as a range.
+    near, far = [c for c in modules if c <= "\uffff"], [c for c in modules if c > "\uffff"]
+    members = "".join(near) + (f"{min(far)}-{max(far)}" if far else "")
+    return modules, re.compile(f"[{members}]" if members else "^(?!)")
 
 
 def _triggered_modules(codes: frozenset[str], text: str) -> set[str]:
     modules, pattern = _triggers(codes, text.isascii())
-    return {modules[character] for character in set(pattern.findall(text))}
+    return {modules[character] for character in modules.keys() & pattern.findall(text)}
 
 
 def _has_faults(page: Block) -> bool:

@@ -24,8 +24,8 @@ from mojiscope.tui.session import Session
 
 LEAST_WIDTH, LEAST_HEIGHT = 48, 14
 _LEAST_PANE_HEIGHT = 3
-_HINTS = (("?", "help"), ("e", "read"), ("t", "target"), ("]", "next"), ("w", "write"), ("p", "preview"),
-          ("f", "findings"), ("i", "explain"), ("/", "search"), ("x", "repairs"), ("q", "quit"))  # fmt: skip
+_HINTS = {"e": "read", "t": "target", "]": "next", "w": "write", "p": "preview", "f": "findings", "i": "explain",
+          "/": "search", "x": "repairs", "u": "undo", "q": "quit"}  # fmt: skip
 
 
 @lru_cache(maxsize=8)
@@ -156,7 +156,7 @@ class Layout:
         session, remedy = self._session, advice.remedy
         row: Row = [(advice.sentence + " ", "")]
         if remedy and session.state.settings.has(remedy):
-            return [*row, ("Mended in the output: ", "good"), *hints(("w", "writes it,"), ("u", "undoes"))]
+            return [*row, ("Mended in the output: ", "good"), ("w", "key"), (" writes it.", "")]
         if remedy:
             key = "m" if remedy == session.next_remedy() else "e" if remedy.setting == "source" else "x"
             row += [(f"Press {key}", "key"), (f": {wording.remedy_in_words(remedy)}.", "")]
@@ -208,7 +208,9 @@ class Layout:
             (plan.charset_for(session.document.charset).name, "key"),
             (f" · {' · '.join(words)} ", ""),
         ]
-        shown = len(_HINTS)
-        while shown > 1 and width_of(left + hints(*_HINTS[:shown])) > self.width:
-            shown -= 1
-        return apart(left, hints(*_HINTS[1:shown], _HINTS[0]), self.width)
+        # Once a conversion is in the making, the keys that finish it come first.
+        is_converting = session.state.preview or bool(session.state.history)
+        keys = [(key, _HINTS[key]) for key in ("wpuxet]fi/q" if is_converting else "et]wpfi/xq")]
+        while keys and width_of(left + hints(*keys, ("?", "help"))) > self.width:
+            keys.pop()
+        return apart(left, hints(*keys, ("?", "help")), self.width)

@@ -38,8 +38,8 @@ def apart(left: Row, right: Row, width: int, fill: Part = (" ", "")) -> Row:
 def wrap(row: Row, width: int, indent: int = 0) -> list[Row]:
     rows: list[Row] = [[]]
     used = 0
-    for text, style in row:
-        for word in re.findall("[^ ]+ *| +", visible(text)):
+    for text, style in fit(row, width_of(row)):
+        for word in [text] if style == "key" else re.findall("[^ ]+ *| +", text):
             for piece in (
                 chop_cells(word, width - indent) if cell_len(word.rstrip()) > width - indent else [word]
             ):

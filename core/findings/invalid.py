@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mojiscope.core import utf8_table
-from mojiscope.core.characters import hex_bytes, named, shown
+from mojiscope.core.characters import hex_bytes, name_of, named
 from mojiscope.core.charsets import UTF16LE, Charset, Family, supersets
 from mojiscope.core.decoders import decoder_for
 from mojiscope.core.decoders.base import MARKS, is_mark
@@ -106,7 +106,11 @@ def _found_next(finding: Finding, document: Document) -> str:
         return "the file ends"
     character = document.decoder.decode(following) if following.isascii() else ""
     is_plain = character.isascii() and len(character) == 1
-    return f"found {hex_bytes(following)}" + (f", {shown(character)}" if is_plain else "")
+    return f"found {hex_bytes(following)}" + (f" ({_briefly(character)})" if is_plain else "")
+
+
+def _briefly(character: str) -> str:
+    return character if "!" <= character <= "~" else name_of(character)
 
 
 def _utf8_sentence(finding: Finding, data: bytes, document: Document) -> str:

@@ -80,7 +80,7 @@ def screen(bench, hexabyte):
         "an empty Textual app": ([sys.executable, "-c", _EMPTY_APP], "ready"),
         "1 kB": ([COMMAND, tiny], "41 42"),
         "10 GB": ([COMMAND, huge], "41 42"),
-        **({"hexabyte, 1 kB": ([hexabyte, tiny], "AB")} if hexabyte else {}),
+        **({"hexabyte, 1 kB": ([hexabyte, tiny], "41 42")} if hexabyte else {}),
     }
     rounds = [[_first_paint(*paint) for paint in paints.values()] for _ in range(9)]
     for name, times in zip(paints, zip(*rounds, strict=True), strict=True):

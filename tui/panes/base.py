@@ -27,6 +27,8 @@ class Address(NamedTuple):
 
 
 class Pane(ABC, Generic[Line]):
+    margin = "│"  # drawn before each row
+
     def __init__(self) -> None:
         self.top = 0  # an offset, which outlives a change of width or encoding
         self._shape: object = None

@@ -41,6 +41,8 @@ class _Bytes(Pane[ByteLine]):
 
 
 class SourceBytes(_Bytes):
+    margin = " "
+
     def page_of(self, offset: int) -> int:
         """Rows are fixed, so they ignore the seams between pages."""
         return max(min(offset, self.pages.document.size - 1), 0) // PAGE
@@ -67,6 +69,8 @@ class SourceBytes(_Bytes):
 
 class TargetBytes(_Bytes):
     """Output offsets are unknown in mid-file, so each row is labelled with where in the source it comes from."""
+
+    margin = "←"
 
     def lay_out(self, page: int) -> list[ByteLine]:
         rows: list[list[tuple[Cell, range]]] = []

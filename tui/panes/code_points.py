@@ -33,7 +33,7 @@ class CodePoints(Pane[Cell]):
             number, picture = hex_bytes(cell.data), "✗ " if cell.finding and cell.style == "error" else "  "
             name = cell.finding.code if cell.finding and cell.style == "error" else "shift sequence"
         else:
-            number, picture, name = "none", "✗ " if cell.mark == "error" else "  ", ""
+            number, picture, name = "none", "✗ " if cell.mark == "error" else "  ", "dropped"
         if cell.cause:
             name = f"{cell.cause}: {name}" if name else cell.cause
         head = f"{number:<6} {picture} " if len(number) != 7 else f"{number} {picture}"

@@ -31,7 +31,7 @@ class FileMap:
             for x in range(width)
         ]
         here = cursor * width // size
-        row[here] = (row[here][0], f"{row[here][1]} cursor") if here in self._marks else ("█", "key")
+        row[here] = (row[here][0], "cursor") if here in self._marks else ("█", "key")
         return row
 
     def _update(self, survey: Survey, width: int) -> None:

@@ -24,7 +24,7 @@ class Look(NamedTuple):
     def lit(self, start: int, end: int, style: str) -> str:
         """The style of something that stands for these bytes."""
         if start < self.character.stop and self.character.start < end:
-            return f"{style} cursor".lstrip()
+            return "cursor"
         if start < self.selection.stop and self.selection.start < end:
             return "selected"
         return "match" if self.is_match(start, end) else style

@@ -77,7 +77,7 @@ class Text(Pane[TextLine]):
                 used = used - used_before_word if at_word else 0
                 close(word if at_word else index)
             used += width
-            if text == " ":
+            if text in (" ", ",", ";", "\t"):
                 word, used_before_word = index + 1, used
             elif text in breaks and not (
                 text == "\r" and index + 1 < len(cells) and cells[index + 1].text == "\n"

@@ -32,10 +32,9 @@ class Trio:
         columns = []
         for number, (pane, title) in enumerate(zip(self.panes, titles, strict=True)):
             rows = pane.draw()
-            rows += [[]] * (pane.height - len(rows))
-            edge, corner = ("│", "┬") if number else (" ", "─")
-            body = [fit([(edge, "dim"), *row], pane.width + 1) for row in rows]
-            columns.append([rule(title, pane.width + 1, corner=corner), *body])
+            body = [fit([(pane.margin, "dim"), *row], pane.width + 1) for row in rows]
+            body += [fit([("│" if number else " ", "dim")], pane.width + 1)] * (pane.height - len(rows))
+            columns.append([rule(title, pane.width + 1, corner="┬" if number else "─"), *body])
         return [list(line) for line in zip(*columns, strict=True)]
 
     def pane_at(self, x: int) -> int:

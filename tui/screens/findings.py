@@ -12,7 +12,7 @@ from mojiscope.tui.screens.widgets import Picker
 from mojiscope.tui.state import after
 
 _LEVELS = {Severity.ERROR: "errors", Severity.WARNING: "+ warnings", Severity.NOTE: "+ notes"}
-_MARGIN, _MOST_HELD = 60, 600
+_MARGIN, _MOST_HELD, _DETAIL_ROWS = 60, 600, 3
 
 
 class Findings(Dialog):
@@ -96,18 +96,24 @@ class Findings(Dialog):
         finding, survey = self._held[number], self.session.survey
         key = finding.offset, finding.code
         if key not in self._rows or not survey.verdict:
-            place, cell = survey.place(finding.offset), survey.table_cell(finding.offset)
+            place = survey.place(finding.offset)
             where = f"{place.line}:{place.column}" if place else f"@{finding.offset}"
-            style = "bad" if severity_of(finding.code, survey.examiner.facts) is Severity.ERROR else "title"
-            field = f"record {cell.record}, field {cell.field}: " if cell else ""
+            is_error = severity_of(finding.code, survey.examiner.facts) is Severity.ERROR
             sentence = advise(finding, survey.examiner, survey.verdict).sentence
             self._rows[key] = [
                 (f"{where:>9} ", ""),
-                (f"{finding.code} ", style),
-                (field, "dim"),
+                (f"{finding.code} ", "bad" if is_error else "title"),
                 (sentence, ""),
             ]
         return self._rows[key]
+
+    def _in_full(self, width: int) -> list[Row]:
+        if not self._held:
+            return []
+        offset = self._held[self._picker.index].offset
+        cell = self.session.survey.table_cell(offset)
+        where = f"offset {offset}" + (f", record {cell.record}, field {cell.field}: " if cell else ": ")
+        return wrap([(where, "dim"), self._row(self._picker.index)[-1]], width)
 
     def body(self, width: int, room: int) -> list[Row]:
         survey, kinds = self.session.survey, self._kinds()
@@ -121,11 +127,13 @@ class Findings(Dialog):
             ]
         groups = wrap(chips, width)[: room // 3]
         self._list_top = len(groups)
-        rows = self._picker.draw(len(self._held), self._row, width, room * 3 // 5 - len(groups))
+        rows = self._picker.draw(
+            len(self._held), self._row, width, room * 7 // 10 - len(groups) - _DETAIL_ROWS
+        )
         if not self._held:
             is_loading = self._loading and self._loading.is_running
             rows[0] = [("Looking…", "dim") if is_loading else ("None at this level.", "good")]
-        return groups + rows
+        return groups + rows + (self._in_full(width) + [[]] * _DETAIL_ROWS)[:_DETAIL_ROWS]
 
     def keys(self) -> list[tuple[str, str]]:
         return [("↑↓", "move"), ("←→", "kind"), ("Tab", "severity"), ("Enter", "go there"), ("Esc", "back")]

@@ -14,6 +14,7 @@ _LEGEND = (
     ("!B0", "error", "error, or loss"),
     ("00", "warning", "warning"),
     ("C2", "changed", "changed in the preview"),
+    ("←0010", "dim", "from this source offset"),
 )
 
 

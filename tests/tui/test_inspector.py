@@ -1,0 +1,288 @@
+"""The inspector, driven through Pilot as a user would drive it."""
+
+import asyncio
+import os
+import random
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+from rich.cells import cell_len
+from textual import events
+
+from mojiscope.core.source import open_source
+from mojiscope.tui.app import InspectorApp
+from mojiscope.tui.keys import ACTIONS, BINDINGS
+from tests.driver import Driver
+from tests.support import COMMAND, SONG, STUDIED
+
+MIXED = "id,name\n1,Zoë\n".encode() + b"2,Ren\xe9e\n" + "3,JosÃ© GarcÃ\xada\n".encode()
+AWKWARD = (
+    "\x1b[2J[/x]\x9b\u202e語e\u0301\u0301 👩🏽\u200d💻 שלום\tक्षि\r".encode() * 9
+    + b"\xc0\x80\xff\0"
+    + MIXED * 200
+)
+
+
+@pytest.fixture
+def inspect(folder):
+    """Opens some bytes, and hands the driver to a scenario."""
+
+    def run(data, scenario, name="in.txt", size=(80, 24), **options):
+        async def drive():
+            Path(name).write_bytes(data)
+            async with InspectorApp(open_source(name), **options).run_test(size=size) as pilot:
+                user = Driver(pilot)
+                await user.settle()
+                await scenario(user)
+
+        asyncio.run(drive())
+
+    return run
+
+
+def test_song_is_previewed_and_written(inspect):
+    async def scenario(user):
+        assert "utf-16le (by its BOM)" in user.screen
+        await user.press("p")
+        assert "63 61 66 C3 A9 0D 0A F0" in user.screen
+        assert "22 → 13 bytes" in user.screen
+        await user.press("w")
+        assert "9 code points" in user.screen
+        await user.press("enter")
+        assert "Wrote song-utf8.txt" in user.screen
+
+    inspect(SONG, scenario, "song.txt")
+    assert Path("song-utf8.txt").read_bytes() == "café\r\n🎵\r\n".encode()
+    assert Path("song.txt").read_bytes() == SONG
+
+
+def test_errors_and_switching_encoding_keep_the_cursor_on_its_byte(inspect):
+    async def scenario(user):
+        assert "‹E9›tudi‹E9›s par" in user.screen and "2 errors" in user.screen
+        await user.press("]")
+        assert "offset 5 (0x5)  line 1, column 6" in user.screen
+        await user.press("e", *"1252")
+        assert "étudiés par" in user.screen
+        await user.press("escape")
+        assert "2 errors" in user.screen
+        await user.press("e", *"ansi", "enter")
+        assert "no errors" in user.screen and "offset 5 " in user.screen
+        await user.press("u")
+        assert "2 errors" in user.screen
+
+    inspect(STUDIED, scenario)
+
+
+def test_one_cursor_lights_the_whole_character_in_every_pane(inspect):
+    async def scenario(user):
+        await user.press(*"l" * 8)
+        assert [part.strip() for part in user.lit()] == ["E8", "語", "AA 9E", "U+8A9E 語 IDEOGRAPH-8…"]
+
+    inspect("1234567語x".encode(), scenario)
+
+
+def test_each_pane_moves_in_its_own_unit(inspect):
+    async def scenario(user):
+        seen = []
+        for key in ("down", "g", "tab", "down", "down", "tab", "down", "end", "home", "left", "G"):
+            await user.press(key)
+            seen.append(user.cursor)
+        assert seen == [8, 0, 0, 2, 4, 4, 9, 12, 7, 6, 12]
+
+    inspect("ééé\nabcde\n".encode(), scenario)
+
+
+def test_mouse(inspect):
+    async def scenario(user):
+        await user.pilot.click(offset=(12, 4))
+        await user.settle()
+        assert user.cursor == 10
+        await user.send(events.MouseScrollDown(None, 70, 5, 0, 0, 0, False, False, False))
+        assert "line 5," in user.screen
+        await user.pilot.click(offset=(40, user.app.inspector.layout.map_row))
+        await user.settle()
+        assert user.cursor == 4000
+
+    inspect(b"1234567\n" * 1000, scenario)
+
+
+def test_a_loss_stops_the_write_and_goes_to_its_place(inspect):
+    async def scenario(user):
+        await user.press("t", *"latin1", "enter", "w", "down", "enter")
+        assert "U+0141" in user.screen and "line 2, column 2" in user.screen
+        assert os.listdir() == ["in.txt"]
+        await user.press("x", "down", "down", "space", "enter", "w", "enter")
+
+    inspect("aΩ\nbŁ".encode(), scenario)
+    assert Path("in-iso88591.txt").read_bytes() == b"a?\nb?"
+
+
+def test_it_asks_before_replacing_and_never_writes_the_source(inspect):
+    async def scenario(user):
+        Path("in-utf8.txt").write_text("old")
+        await user.press("w", "enter")
+        assert "Replace it?" in user.screen
+        await user.press("n", "ctrl+u", *"./in.txt", "enter")
+        assert "is the source itself" in user.screen
+        assert Path("in-utf8.txt").read_text() == "old"
+        await user.press("escape", "w", "enter", "y")
+
+    inspect(b"new", scenario)
+    assert Path("in-utf8.txt").read_text() == "new"
+
+
+def test_a_mixed_file_is_mended_in_a_few_keys_and_the_command_agrees(inspect):
+    async def scenario(user):
+        assert "Press m" in user.screen
+        await user.press("m", "m", "r", "r", "w", "ctrl+y", "enter")
+        os.rename("it's-utf8.csv", "by-screen")
+        subprocess.run([COMMAND, *shlex.split(user.app.clipboard)[1:]], check=True)
+
+    inspect(MIXED, scenario, "it's.csv")
+    expected = "id,name\r\n1,Zoë\r\n2,Renée\r\n3,José García\r\n".encode()
+    assert Path("by-screen").read_bytes() == Path("it's-utf8.csv").read_bytes() == expected
+
+
+def test_findings_list_groups_filters_and_scrolls_beyond_what_it_holds(inspect):
+    async def scenario(user):
+        await user.press("f")
+        assert "truncated:30,000" in user.screen and "mojibake:60,000" in user.screen
+        await user.press("right", *["pagedown"] * 70, "enter")
+        assert "record 3083, field 2" in user.screen
+        await user.press("f", "end", "up", "enter")
+        assert "line 120000, column 6" in user.screen
+        await user.press("f", "shift+tab")
+        assert "mojibake" not in user.screen.split("Findings")[1]
+
+    inspect(MIXED * 30_000, scenario, "a.csv")
+
+
+def test_go_to_and_search_keep_what_was_mistyped(inspect):
+    async def scenario(user):
+        await user.press(":", *"Lx", "enter")
+        assert ": Lx" in user.screen and "not a position" in user.screen
+        await user.press("backspace", *"90000:3", "enter")
+        assert "line 90000, column 3" in user.screen
+        await user.press("/", "tab", *"C3 A", "enter")
+        assert "/ C3 A" in user.screen and "not hex bytes" in user.screen
+        await user.press("9", "enter")
+        assert user.cursor == 3 and "Wrapped" in user.screen
+        await user.press("/", "shift+tab", *"END", "enter")
+        assert "line 100002" in user.screen
+
+    inspect("café\n".encode() + b"some line\n" * 100_000 + b"END", scenario)
+
+
+def test_compare_adopts_a_reading_and_shows_the_grid(inspect):
+    async def scenario(user):
+        await user.press("c")
+        assert "2 err" in user.screen
+        await user.press("right", "enter", "c", "tab")
+        assert "read as windows-1252" in user.screen and "Ã©tudiÃ©s" in user.screen
+
+    inspect(STUDIED, scenario)
+
+
+def test_scratchpad_explain_and_copy(inspect):
+    async def scenario(user):
+        await user.press("s", *"41,CE,A9", "enter", "l", "i")
+        assert "GREEK CAPITAL LETTER OMEGA" in user.screen and "11001110 10101001" in user.screen
+        await user.press("escape", "v", "g", "y", "e")
+        assert user.app.clipboard == "A\\u03a9" and "Copied as escapes" in user.screen
+        await user.press("d")
+        assert " 65 206 169" in user.screen
+        await user.press("o", *"in", "enter")
+        assert "in.txt  3 bytes" in user.screen
+
+    inspect(b"abc", scenario)
+
+
+@pytest.mark.parametrize(
+    ("data", "keys", "words"),
+    [
+        (b"", [], "The file is empty"),
+        (b"\x89PNG\r\n\x1a\n\0\0", [], "a PNG image"),
+        (SONG, ["e", *"utf-16be", "enter"], "says that this file is utf-16le"),
+        (b"x" * (2 << 20), [], "one line"),
+    ],
+    ids=["empty", "binary", "conflict", "one line"],
+)
+def test_odd_files_say_what_they_are(inspect, data, keys, words):
+    async def scenario(user):
+        await user.press(*keys)
+        assert words in user.screen
+
+    inspect(data, scenario)
+
+
+def test_every_action_is_in_the_help_and_the_palette(inspect):
+    async def scenario(user):
+        for key in ("?", "ctrl+p"):
+            await user.press(key)
+            assert [action.name for action in ACTIONS if action.meaning not in user.screen] == []
+            await user.press("escape")
+        await user.press("ctrl+p", *"newline", "enter")
+        assert "newlines LF" in user.screen
+
+    inspect(b"a", scenario, size=(120, 100))
+
+
+def test_without_fork_the_results_are_the_same(inspect, monkeypatch):
+    async def scenario(user):
+        await user.press("m", "m", "w", "enter")
+
+    monkeypatch.delattr(os, "fork")
+    inspect(MIXED, scenario)
+    assert "Renée\n3,José García" in Path("in-utf8.txt").read_text("utf-8")
+
+
+TYPED = [
+    *(key for key in BINDINGS if key not in ("q", "ctrl+c")),
+    *"0159Lu+é語% ",
+    "backspace",
+    *["enter", "escape", "down"] * 5,
+]
+FILES = [
+    AWKWARD,
+    SONG,
+    b"",
+    b"\xef\xbb\xbf",
+    random.Random(0).randbytes(9000),
+    "日本語\r".encode("iso2022_jp") * 900,
+]
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("MONKEY_RUNS", 12))))
+def test_random_keys_never_break_a_frame(inspect, seed):
+    rng = random.Random(seed)
+    width, height = rng.choice([(80, 24), (48, 14), (160, 48), (61, 19)])
+
+    async def scenario(user):
+        inspector = user.app.inspector
+        for _ in range(250):
+            key = rng.choice(TYPED)
+            # A typed path could lead out of the test's folder.
+            if not (inspector.dialog and inspector.dialog.title == "Open" and key != "escape") and (
+                key != "/" or not inspector.dialog
+            ):
+                user.app.guarded(lambda key=key: inspector.press(key))
+            if rng.random() < 0.05:
+                user.app.guarded(
+                    lambda: inspector.click(
+                        rng.randrange(width), rng.randrange(height), dragging=rng.random() < 0.5
+                    )
+                )
+            await asyncio.sleep(0.001)
+            lines = [
+                "".join(text for row in line for text, _ in row)
+                for line in inspector.layout.frame(inspector.dialog)
+            ]
+            assert [cell_len(line) for line in lines] == [width] * height
+            assert not set("".join(lines)) & set("\x1b\x9b\u202e\t\r\n\0")
+            assert "internal error" not in "".join(lines)
+
+    inspect(
+        FILES[seed % len(FILES)], scenario, "\x1b[31m[b]\u202e.csv", (width, height), ascii_only=seed % 5 == 4
+    )
