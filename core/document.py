@@ -1,10 +1,10 @@
 """A source read in one encoding, with random access by page."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 
 from mojiscope.core.decoders import decoder_for
-from mojiscope.core.decoders.base import Unit
+from mojiscope.core.decoders.base import Locator, Unit
 from mojiscope.core.names import Choice
 from mojiscope.core.reading import HEAD, choose_reading
 from mojiscope.core.seams import PAGE, Seams
@@ -46,13 +46,13 @@ class Block:
         return self.document.decoder.units(self.data, self.text, self.state)
 
     @cached_property
-    def _spans(self) -> tuple[Sequence[int], Sequence[int]]:
-        return self.document.decoder.spans(self.data, self.text, self.state)
+    def _locate(self) -> Locator:
+        return self.document.decoder.locator(self.data, self.text, self.state)
 
     def span(self, first: int, after: int) -> tuple[int, int]:
         """The file offsets of `text[first:after]`."""
-        starts, ends = self._spans
-        return self.start + starts[first], self.start + ends[after - 1]
+        start, end = self._locate(first, after)
+        return self.start + start, self.start + end
 
     def part(self, start: int, end: int) -> "Block":
         if (start, end) == (self.start, self.end):

@@ -42,15 +42,16 @@ def refusal(document: Document) -> Finding | None:
     return bom_conflict.find_at_start(document) or binary.find_at_start(document)
 
 
+def describe(finding: Finding, facts: Facts) -> Advice:
+    advice: Advice = module_named(KINDS[finding.code].module).describe(finding, facts)
+    return advice
+
+
 class Examiner:
     def __init__(self, facts: Facts, codes: frozenset[str]) -> None:
         self.facts, self.codes = facts, codes
         self.document = facts.document
         self._beyond_errors = not codes <= _CODES_AT[Severity.ERROR]
-
-    def describe(self, finding: Finding) -> Advice:
-        advice: Advice = module_named(KINDS[finding.code].module).describe(finding, self.facts)
-        return advice
 
     def findings(self, page: Block) -> Iterator[Finding]:
         """Those that start on this page, each whole."""

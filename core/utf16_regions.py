@@ -31,7 +31,7 @@ _ASCII_SO_FAR = re.compile("(?s).*[\0-\x7f]|")
 # What it costs to suppose a change of encoding, and more in mid-line.
 _ENTERING = {UTF16LE: 10.0, UTF16BE: 12.0}
 _LEAVING, _MID_LINE, _CLOSE_CALL = 4.0, 10.0, 3.0
-_LONGEST_LINE, _MOST_SPLITS = 1024, 6
+_LONGEST_LINE, _OPENING, _MOST_SPLITS = 1024, 48, 6
 # A lead this large settles the matter: more evidence is not sought or weighed.
 _DECISIVE = 40.0
 
@@ -98,13 +98,13 @@ class Regions:
         self, data: bytes, seed: int, charset: Charset
     ) -> Iterator[tuple[float, int, Charset]]:
         """Each place where UTF-16 could start, with the surprise that supposing so would save."""
-        source = self._document.charset
+        source, mark = self._document.charset, charset.bom
         unit = seed - (charset is UTF16LE)  # the seed is the high byte of an ASCII character
         if unit < 0:
             return
 
         def gain(start: int, end: int) -> float:
-            bom = 2 * data.startswith(charset.bom, start)
+            bom = 2 * data.startswith(mark, start)
             return surprise.narrow(data[start:end], source) - surprise.wide(data[start + bom : end], charset)
 
         # The UTF-16 may end anywhere ahead, and is credited with the best place.
@@ -113,11 +113,13 @@ class Regions:
             for found in re.finditer(_ASCII_UNITS[charset], data[unit:], re.DOTALL)
             if found[1]
         ]
-        total = (
-            min(max(accumulate(map(gain, [unit, *ends], ends)), default=0), _DECISIVE) - _ENTERING[charset]
-        )
+        total = 0.0
+        for total_so_far in accumulate(map(gain, [unit, *ends], ends)):
+            if (total := min(max(total, total_so_far), _DECISIVE)) == _DECISIVE:
+                break
+        total -= _ENTERING[charset]
         yield total - _MID_LINE, unit, charset
-        if (bom := data.rfind(charset.bom, 0, unit)) >= 0 and (unit - bom) % 2 == 0:
+        if (bom := data.rfind(mark, 0, unit)) >= 0 and (unit - bom) % 2 == 0:
             yield total + gain(bom, unit), bom, charset
         best, end = total, unit
         for start in reversed([0, *(newline.end() for newline in re.finditer(b"\n", data[:unit]))]):
@@ -146,6 +148,12 @@ class Regions:
     def _share_of(self, line: str, charset: Charset, bytes_after: int) -> str:
         """How much of a doubtful line is UTF-16: all, none, or up to its last ASCII character."""
         data, source = line.encode(charset.codec, "surrogatepass"), self._document.charset
+        opening = data[:_OPENING]
+        if (
+            surprise.narrow(opening, source) + _DECISIVE < surprise.wide(opening, charset)
+            and b"\0" not in opening
+        ):
+            return ""
         doubt = _DOUBTFUL.search(line)
         partial = _ASCII_SO_FAR.findall(line[: doubt.start() if doubt else None])[0]
         whole = surprise.wide(data, charset) + _MID_LINE * (bytes_after == 1 and not line.endswith("\n"))

@@ -10,7 +10,7 @@ from mojiscope.core.charsets import UTF8, Charset, Family
 from mojiscope.core.decoders import decoder_for
 from mojiscope.core.decoders.base import is_mark
 from mojiscope.core.document import Document
-from mojiscope.core.examine import Examiner, refusal
+from mojiscope.core.examine import Examiner, describe, refusal
 from mojiscope.core.findings.binary import looks_like_data
 from mojiscope.core.findings.catalogue import KINDS
 from mojiscope.core.findings.model import Advice, Finding, Remedy, Severity
@@ -42,7 +42,7 @@ class Verdict(NamedTuple):
 
 def advise(finding: Finding, examiner: Examiner, verdict: Verdict | None) -> Advice:
     """A finding's own words, and for a fault what the verdict adds to them."""
-    advice = examiner.describe(finding)
+    advice = describe(finding, examiner.facts)
     if advice.remedy or not verdict or finding.code not in FAULTS:
         return advice
     if verdict.diagnosis is Diagnosis.UTF16_APPENDED:
@@ -65,7 +65,7 @@ def judge(examiner: Examiner, index: Index) -> Verdict:
     document, charset = examiner.document, examiner.document.charset
     if refused := refusal(document):
         diagnosis = Diagnosis.NOT_TEXT if refused.code == "binary" else Diagnosis.OTHER_ENCODING
-        return Verdict(diagnosis, examiner.describe(refused))
+        return Verdict(diagnosis, describe(refused, examiner.facts))
     if not (index.total.invalid or index.counts):
         return Verdict(Diagnosis.CLEAN, Advice(_all_is_well(document, index)))
     if looks_like_data(document):
@@ -204,7 +204,7 @@ def _explain_warnings(examiner: Examiner, index: Index) -> Verdict:
         return Verdict(Diagnosis.MOJIBAKE, Advice(sentence, Remedy("fix", "mojibake")))
     code = min(index.counts, key=lambda code: (KINDS[code].severity is Severity.NOTE, -index.counts[code]))
     example = _first(examiner, index, frozenset({code}))
-    remedy = examiner.describe(example).remedy if example else None
+    remedy = describe(example, examiner.facts).remedy if example else None
     if remedy and remedy.setting == "source" and examiner.document.charset.family is Family.SINGLE_BYTE:
         return Verdict(
             Diagnosis.OTHER_ENCODING, Advice(f"{valid}, but it is most likely {remedy.value}.", remedy)

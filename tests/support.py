@@ -72,10 +72,17 @@ def json_of(*words, **options):
     return json.loads(mojiscope(*words, "--json", **options).stdout)
 
 
-_WORDS = ["a", "ok ", "\n", "\r", "\r\n", ",", "é", "e\u0301", "Ω", "語", "か", "か゚", "Ê̄", "한", "🎵", "\0", "\ufeff", "\ufffd",
-          "\u200b", "\u202e", "\xa0", "Ã©", "¥", "0"]  # fmt: skip
-_BROKEN = [b"\xc0\x80", b"\xed\xa0\xbd", b"\xed\xb8\x80", b"\xf4\x90\x80\x80", b"\xe2\x82", b"\xf0\x9f\x8e", b"\x81\x30",
-           b"\x1b$B", b"\x1b(B", b"\x1b", b"\x1b$)C", b"\x0e", b"\x0f", b"\xa4\xd4", b"\x00\xd8", b"\xd8\x00", b"\xdc\xdc"]  # fmt: skip
+_WORDS = [*"a0,\n\réΩ語か한🎵\0\ufeff\ufffd\u200b\u202e\xa0¥", "ok ", "\r\n", "e\u0301", "か゚", "Ê̄", "Ã©"]
+_BROKEN = [
+    bytes.fromhex(digits)
+    for family in (
+        "c080 eda0bd edb880 f4908080 e282 f09f8e",
+        "00d8 d800 dcdc",
+        "8130 a4d4",
+        "1b2442 1b2842 1b 1b242943 0e 0f",
+    )
+    for digits in family.split()
+]
 
 
 def spelled(text, name):

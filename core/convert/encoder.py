@@ -94,9 +94,7 @@ class Encoder:
         except UnicodeEncodeError:
             return None
         # The tests prove, code point by code point, that the other families always read back.
-        if self.charset.family in (Family.MULTI_BYTE, Family.ISO2022):
-            if self._decoder.decode(data) != text or (
-                self.charset.name == "euc-kr" and self.lossy_pattern(text)
-            ):
-                return None
-        return data
+        if self.charset.family not in (Family.MULTI_BYTE, Family.ISO2022):
+            return data
+        is_made_up = self.charset.name == "euc-kr" and _EUC_KR_MAKE_UP in data and self.lossy_pattern(text)
+        return data if self._decoder.decode(data) == text and not is_made_up else None

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mojiscope.core.convert.converter import Converted, Converter
 from mojiscope.core.convert.edits import INVALID
 from mojiscope.core.convert.losses import Loss, losses_on
-from mojiscope.core.examine import Examiner, refusal
+from mojiscope.core.examine import describe, refusal
 from mojiscope.core.findings.facts import Facts
 from mojiscope.core.findings.model import Advice, Remedy
 from mojiscope.core.parallel import Write, ordered_writes
@@ -20,14 +20,14 @@ _MOST_KINDS = 5000
 
 
 class Outcome(NamedTuple):
-    output_bytes: int = 0
-    code_points: int = 0
-    edits: Counter[str] = Counter()
-    lost: Counter[str] = Counter()
-    lost_total: int = 0
-    losses: list[Loss] = []  # noqa: RUF012 (never changed in place)
-    stopped_by_losses: bool = False
-    objection: Advice | None = None  # a reason to stop other than a loss
+    output_bytes: int
+    code_points: int
+    edits: Counter[str]  # by cause
+    lost: Counter[str]  # by character
+    lost_total: int
+    losses: list[Loss]
+    stopped_by_losses: bool
+    objection: Advice | None  # a reason to stop other than a loss
 
     @property
     def loss_count(self) -> int:
@@ -50,7 +50,7 @@ def run(
     """Convert everything. If the outcome is a refusal, whatever was written must be thrown away."""
     document, plan = converter.document, converter.plan
     if refused := refusal(document):
-        return Outcome(objection=Examiner(Facts(document), frozenset()).describe(refused))
+        return Outcome(0, 0, Counter(), Counter(), 0, [], False, describe(refused, Facts(document)))
     located, doomed = 0, False
 
     def stops(invalid: int, lost: int) -> bool:
@@ -58,7 +58,7 @@ def run(
 
     def work(pages: range) -> tuple[tuple[Converted, int, list[Loss]], bytes]:
         nonlocal located, doomed
-        converted, losses = converter.convert(pages), []
+        converted, losses = converter.convert(pages), list[Loss]()
         invalid, lost = converted.edits[INVALID], converted.lost.total()
         for page in map(document.page, pages) if invalid or lost else ():
             if located + len(losses) >= most_losses or len(losses) >= invalid + lost:

@@ -5,8 +5,9 @@ U+DC00 plus its length in bytes. No valid input decodes to a surrogate, so a mar
 """
 
 import codecs
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from itertools import accumulate
 
 from mojiscope.core.charsets import Charset
@@ -18,6 +19,8 @@ MARKS = "[\udc01-\udc08]"
 Read = Callable[[int, int], bytes]
 # Start, end and text: a character, a mark, or "" for a shift sequence.
 Unit = tuple[int, int, str]
+# From a slice of the marked text to the slice of the bytes.
+Locator = Callable[[int, int], tuple[int, int]]
 
 
 def _mark(error: UnicodeError) -> tuple[str, int]:
@@ -74,26 +77,44 @@ class Decoder(ABC):
     def state_at(self, read: Read, offset: int, known: dict[int, bytes]) -> bytes:
         return b""
 
-    def spans(self, data: bytes, marked: str, state: bytes = b"") -> tuple[Sequence[int], Sequence[int]]:
-        """For each code point of the marked text, where its bytes start and end."""
+    def locator(self, data: bytes, marked: str, state: bytes = b"") -> Locator:
         owners = [unit for unit in self.units(data, marked, state) for _ in unit[2]]
-        return [unit[0] for unit in owners], [unit[1] for unit in owners]
+        return lambda first, after: (owners[first][0], owners[after - 1][1])
 
 
 class OneToOne(Decoder):
     """A decoder whose every unit is one code point, of a length that the code point tells."""
 
     @abstractmethod
-    def length(self, character: str) -> int: ...
+    def length(self, text: str) -> int:
+        """In bytes, of valid text."""
 
-    def spans(self, data: bytes, marked: str, state: bytes = b"") -> tuple[Sequence[int], Sequence[int]]:
-        edges: Sequence[int]
-        if len(data) == len(marked):
-            edges = range(len(data) + 1)
-        else:
-            lengths = {c: marked_length(c) if is_mark(c) else self.length(c) for c in set(marked)}
-            edges = list(accumulate(map(lengths.__getitem__, marked), initial=0))
-        return edges[:-1], edges[1:]
+    def _marked_length(self, marked: str) -> int:
+        parts = re.split(f"({MARKS})", marked)
+        return self.length("".join(parts[::2])) + sum(map(marked_length, parts[1::2]))
 
     def units(self, data: bytes, marked: str, state: bytes = b"") -> Iterator[Unit]:
-        return zip(*self.spans(data, marked), marked, strict=True)
+        lengths = {c: marked_length(c) if is_mark(c) else self.length(c) for c in set(marked)}
+        edges = list(accumulate(map(lengths.__getitem__, marked), initial=0))
+        return zip(edges[:-1], edges[1:], marked, strict=True)
+
+    def locator(self, data: bytes, marked: str, state: bytes = b"") -> Locator:
+        if len(data) == len(marked):
+            return lambda first, after: (first, after)
+        # Questions mostly come in order, so each is measured from the one before.
+        index = offset = 0
+
+        def offset_of(goal: int) -> int:
+            nonlocal index, offset
+            between = marked[min(index, goal) : max(index, goal)]
+            if len(between) == 1 and is_mark(between):
+                length = marked_length(between)
+            else:
+                try:
+                    length = self.length(between)
+                except UnicodeEncodeError:
+                    length = self._marked_length(between)
+            index, offset = goal, offset + (length if goal > index else -length)
+            return offset
+
+        return lambda first, after: (offset_of(first), offset_of(after))

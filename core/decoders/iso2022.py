@@ -14,10 +14,10 @@ from mojiscope.core.decoders.resync import Resyncing, chunks_before, nearest_kno
 
 _KOREAN_HEADER = b"\x1b$)C"
 # Each shift sequence with the state that it leads to; None leaves the state alone.
-_JAPANESE: dict[bytes, bytes | None] = {b"\x1b(B": b""} | {s: s for s in (b"\x1b(J", b"\x1b$@", b"\x1b$B")}
+_JAPANESE: dict[bytes, bytes | None] = {b"\x1b(B": b"", **{s: s for s in (b"\x1b(J", b"\x1b$@", b"\x1b$B")}}
 _SHIFTS: dict[str, dict[bytes, bytes | None]] = {
     "iso-2022-jp": _JAPANESE,
-    "iso-2022-jp-ext": _JAPANESE | {s: s for s in (b"\x1b(I", b"\x1b$(D")},
+    "iso-2022-jp-ext": {**_JAPANESE, **{s: s for s in (b"\x1b(I", b"\x1b$(D")}},
     "iso-2022-kr": {b"\x0e": b"\x0e", b"\x0f": b"", _KOREAN_HEADER: None},
 }
 _PAIRED_STATES = (b"\x0e", b"\x1b$")

@@ -31,7 +31,7 @@ class SingleByte(OneToOne):
             for byte in moved:
                 text = text.replace(chr(byte), table[byte])
         else:
-            text = charmap_decode(data, "strict", table)[0]  # type: ignore[arg-type]
+            text = charmap_decode(data, "strict", table)[0]
         return text.replace("\ufffd", "") if errors == "ignore" else text
 
     def encode(self, text: str) -> bytes:
@@ -61,8 +61,8 @@ class SingleByte(OneToOne):
             and all(self.table[byte] > "\xff" for byte in self._moved)
         )
 
-    def length(self, character: str) -> int:
-        return 1
+    def length(self, text: str) -> int:
+        return len(text)
 
     def boundary(self, read: Read, offset: int, known: dict[int, bytes]) -> int:
         return offset

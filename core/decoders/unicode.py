@@ -4,8 +4,8 @@ from mojiscope.core.decoders.base import OneToOne, Read
 
 
 class _UnicodeForm(OneToOne):
-    def length(self, character: str) -> int:
-        return len(self.encode(character))
+    def length(self, text: str) -> int:
+        return len(text.encode(self.charset.codec))
 
 
 class Utf8(_UnicodeForm):

@@ -13,5 +13,5 @@ def find_at_start(document: Document) -> Finding | None:
 
 def describe(finding: Finding, facts: Facts) -> Advice:
     marked = finding.detail
-    sentence = f"The BOM {hex_bytes(marked.bom)} says that this file is {marked.name}, not {facts.document.charset.name}."
+    sentence = f"The BOM {hex_bytes(marked.bom)} says {marked.name}, not {facts.document.charset.name}."
     return Advice(sentence, Remedy("source", marked.name))

@@ -147,7 +147,7 @@ def _wide_sentence(finding: Finding, data: bytes, document: Document) -> str:
         return _no_scalar(spelled, value)
     if value >= 0xDC00:
         return f"{spelled} is the low surrogate {value:04X}, with no high surrogate (D800–DBFF) before it."
-    return f"{spelled} is the high surrogate {value:04X} and needs DC00–DFFF next, but {_found_next(finding, document)}."
+    return f"{spelled} is high surrogate {value:04X} and needs DC00–DFFF next, but {_found_next(finding, document)}."
 
 
 def _legacy_advice(finding: Finding, data: bytes, document: Document) -> Advice:
@@ -162,7 +162,7 @@ def _legacy_advice(finding: Finding, data: bytes, document: Document) -> Advice:
             decoder = decoder_for(wider)
             _, length, text = next(decoder.units(ahead, decoder.decode(ahead)))
             if not is_mark(text):
-                sentence = f"{hex_bytes(ahead[:length])} is not defined in {charset.name}; {wider.name} has it as {text}."
+                sentence = f"{hex_bytes(ahead[:length])} is undefined in {charset.name}; in {wider.name} it is {text}."
                 return Advice(sentence, Remedy("source", wider.name))
         if len(data) == 1 and len(ahead) > 1 and _is_lead(data, charset):
             return Advice(f"{hex_bytes(data)} followed by {ahead[1]:02X} is not defined in {charset.name}.")

@@ -50,5 +50,5 @@ def find(page: Block, facts: Facts) -> Iterator[Finding]:
 
 
 def describe(finding: Finding, facts: Facts) -> Advice:
-    sentence = f"{named(finding.detail[0])} is invisible and does no job here; it was probably pasted in, and it breaks matching."
+    sentence = f"{named(finding.detail[0])} does no job here; probably pasted in, it breaks matching unseen."
     return Advice(sentence, Remedy("fix", "zero-width"))

@@ -25,6 +25,7 @@ _MOST_CANDIDATES = 5
 # Multi-byte readings take a pass over the file each.
 _MOST_TRIES = 12
 _SAMPLE_LENGTH = 60
+_FAR_BEHIND = 20  # nats
 
 
 class Candidate(NamedTuple):
@@ -48,10 +49,10 @@ def suggest(source: Source) -> Suggestions:
     verdict = judge(examiner, index)
     if verdict.diagnosis is Diagnosis.NOT_TEXT:
         return Suggestions("binary", verdict.advice, [])
-    if verdict.diagnosis is Diagnosis.OTHER_ENCODING or _may_be_disguised(index):
-        if candidates := _Verifier(index, verdict.suspect).candidates():
-            if candidates[0].charset not in (UTF8, ASCII):
-                return Suggestions("likely", Advice(f"Most likely {candidates[0].charset.name}."), candidates)
+    is_in_doubt = verdict.diagnosis is Diagnosis.OTHER_ENCODING or _may_be_disguised(index)
+    candidates = _Verifier(index, verdict.suspect).candidates() if is_in_doubt else []
+    if candidates and candidates[0].charset not in (UTF8, ASCII):
+        return Suggestions("likely", Advice(f"Most likely {candidates[0].charset.name}."), candidates)
     if index.total.invalid or verdict.diagnosis in (Diagnosis.UTF16_APPENDED, Diagnosis.OTHER_ENCODING):
         no_fit = Advice("No one encoding reads the whole file.")
         return Suggestions(
@@ -101,7 +102,7 @@ class _Verifier:
     def candidates(self) -> list[Candidate]:
         found: list[Candidate] = []
         tries = 0
-        for charset, language in self._in_order():
+        for charset, fit in self._in_order():
             room = len(found) < _MOST_CANDIDATES or self._is_kin(charset, found[0].charset)
             if not charset.is_single_byte:
                 tries += 1
@@ -112,18 +113,22 @@ class _Verifier:
             if twin := next((c for c in found if self._read_alike(c.charset, charset)), None):
                 twin.same_text.append(charset)
             elif room:
-                found.append(
-                    Candidate(charset, [], self._reason(charset, language), _excerpt(self._as(charset)))
-                )
+                found.append(Candidate(charset, [], self._reason(charset, fit), _excerpt(self._as(charset))))
         for number, following in enumerate(found[1:]):
             differs = first_difference(self._as(found[number].charset), following.charset)
             found[number] = found[number]._replace(differs=differs)
         return found
 
-    def _in_order(self) -> Iterator[tuple[Charset, str | None]]:
-        languages = {reading.charset: reading.language for reading in ranked(self._index)}
-        first = {self._favourite: languages.get(self._favourite)} if self._favourite else {}
-        return iter((first | languages).items())
+    def _in_order(self) -> Iterator[tuple[Charset, str]]:
+        """Each encoding to try, with what its statistics say."""
+        readings = ranked(self._index)
+        fits = {self._favourite: "its bytes have that shape"} if self._favourite else {}
+        for reading in readings:
+            if reading.score < readings[0].score - _FAR_BEHIND:
+                fits[reading.charset] = "but its letters are far less likely"
+            else:
+                fits[reading.charset] = f"its letters fit {reading.language or 'real text'}"
+        return iter(fits.items())
 
     @staticmethod
     def _is_kin(one: Charset, other: Charset) -> bool:
@@ -161,9 +166,8 @@ class _Verifier:
             )
         return first_difference(self._as(one), other) is None
 
-    def _reason(self, charset: Charset, language: str | None) -> str:
+    def _reason(self, charset: Charset, fit: str) -> str:
         labels = [label for label in find_labels(self._index.document) if label.names(charset)]
-        evidence = [f"its {label.syntax} label says so" for label in labels[:1]]
-        evidence.append("valid throughout")
-        evidence.append(f"its letters fit {language}" if language else "its characters are plausible")
-        return "; ".join(evidence)
+        return "; ".join(
+            [*(f"its {label.syntax} label says so" for label in labels[:1]), "valid throughout", fit]
+        )

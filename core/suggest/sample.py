@@ -87,7 +87,7 @@ def ranked(index: Index) -> "list[Ranked]":
             is_default = charset.name in ("iso-8859-1", "windows-1252")
             if not is_default or (own and own.score in scores[:_LABEL_REACH]):
                 return [
-                    own or Ranked(charset, 0, None),
+                    own or Ranked(charset, scores[0] if scores else 0, None),
                     *(reading for reading in readings if reading is not own),
                 ]
     return readings

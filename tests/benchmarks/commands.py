@@ -175,7 +175,7 @@ def growth(bench):
     works = [
         ("detect, windows-1252", "detect FILE", latin.encode("cp1252")),
         ("detect, cp932", "detect FILE", text("cjk", files.seed).encode("cp932")),
-        ("check --level note", "check --level note FILE", latin.encode()),
+        ("check --level note", "check --level note FILE", text("cyrillic", files.seed).encode()),
         ("check, from a pipe", "check - < <(cat FILE)", latin.encode()),
         ("check, one enormous line", "check FILE", text("cjk", files.seed).replace("\n", "").encode()),
         ("convert, pipe to pipe", "convert -t utf-16le < <(cat FILE) | cat", latin.encode()),
@@ -197,6 +197,6 @@ def growth(bench):
         usual, large = bench.race(
             [["bash", "-c", f"{COMMAND} {line.replace('FILE', str(path))}"] for path in paths], runs=1
         )
-        assert large.status == ("note" in line), work
+        assert large.status == 0, work
         print(f"| {work} | {usual.seconds:.2f} | {large.seconds:.2f} | {large.megabytes:.0f} |", flush=True)
         files.clear()

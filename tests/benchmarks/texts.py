@@ -7,14 +7,16 @@ _PROSE = {
         Order 4471 was shipped on Tuesday; the invoice (EUR 129.50) follows by post. Please check that your address
         is right, because parcels which come back are kept for only two weeks. "Nobody told me," she said.""",
     "latin": """Le train de nuit a quitté le port à neuf heures, et nous dormions déjà avant le premier pont.
-        Votre commande a été expédiée mardi\xa0; la facture (129,50\xa0€) suivra par la poste. Vérifiez que l’adresse est
-        correcte, car les colis qui nous reviennent ne sont gardés que deux semaines. Die Lieferung nach Köln
+        Votre commande a été expédiée mardi\xa0; la facture (129,50\xa0€) suivra par la poste.
+        Vérifiez que l’adresse est correcte, car les colis qui nous reviennent
+        ne sont gardés que deux semaines. Die Lieferung nach Köln
         verspätet sich, weil die Straße gesperrt ist. Mañana llegará el pedido a la estación.""",
     "cyrillic": """Ночной поезд ушёл из портового города в девять, и почти все уснули ещё до первого моста.
         Заказ № 4471 отправлен во вторник; счёт придёт по почте. Проверьте, пожалуйста, свой адрес — посылки,
         которые возвращаются, хранятся только две недели. «Мне никто не сказал», ответила она, и её голос дрогнул.""",
-    "cjk": """夜行列車は 九時に 港町を 出発し、 最初の 橋を 渡る前に 乗客の 多くは 眠って いました。 ご注文の 商品 4471 は
-        火曜日に 発送済み です。 請求書は 郵便で お送り します。 住所が 正しいか ご確認 ください。 「誰も 教えて くれなかった」
+    "cjk": """夜行列車は 九時に 港町を 出発し、 最初の 橋を 渡る前に 乗客の 多くは 眠って いました。
+        ご注文の 商品 4471 は 火曜日に 発送済み です。 請求書は 郵便で お送り します。
+        住所が 正しいか ご確認 ください。 「誰も 教えて くれなかった」
         と 彼女は 言った。 データベースの バックアップ CSV ファイル""",
     "emoji": """just landed ✈️ see you at nine 🎉 the train was late again 😂 thanks so much ❤️ who has the keys 🔑
         dinner tonight? 🍕 sounds good 👍 working from home 👩‍💻 today, call me later 🙏 what a day 😅 ok""",

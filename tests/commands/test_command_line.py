@@ -108,7 +108,11 @@ def imported_by(code):
 
 def test_the_core_and_the_commands_never_import_the_screen(folder):
     (folder / "a").write_bytes(b"caf\xe9")
-    core = "import pkgutil, mojiscope.core as c\nfor m in pkgutil.walk_packages(c.__path__, 'mojiscope.core.'): __import__(m.name)"
+    core = """import pkgutil, mojiscope.core as core
+for module in pkgutil.walk_packages(core.__path__, "mojiscope.core."):
+    __import__(module.name)"""
     assert not imported_by(core) & {"textual", "rich"}
-    commands = "from mojiscope.tui.cli import run\nfor name in 'check', 'convert', 'detect', 'explain': run([name, 'a'])"
+    commands = """from mojiscope.tui.cli import run
+for name in "check", "convert", "detect", "explain":
+    run([name, "a"])"""
     assert "textual" not in imported_by(commands)

@@ -38,11 +38,21 @@ def test_every_code_point_reads_back_or_is_reported(charset):
 
 @pytest.mark.parametrize(
     ("text", "target", "kind"),
-    [("¥", "shift_jis", "changed"), ("‾", "euc-jp", "changed"), ("\u301c", "cp932", "changed"), ("a\x1b(B", "iso-2022-jp", "changed"),
-     ("\x0e", "iso-2022-kr", "changed"), ("똠", "euc-kr", "unmappable"), ("\u3164", "euc-kr", "unmappable"),
-     ("a\u0304", "big5-hkscs", "unmappable"), ("\ufeff\ufeffa", "utf-16le", "changed"), ("\ufffea", "utf-16be", "changed"),
-     ("ï»¿a", "latin1", "changed"), ("\U000e0001", "latin1", "unmappable")],
-)  # fmt: skip
+    [
+        ("¥", "shift_jis", "changed"),
+        ("‾", "euc-jp", "changed"),
+        ("\u301c", "cp932", "changed"),
+        ("a\x1b(B", "iso-2022-jp", "changed"),
+        ("\x0e", "iso-2022-kr", "changed"),
+        ("똠", "euc-kr", "unmappable"),
+        ("\u3164", "euc-kr", "unmappable"),
+        ("a\u0304", "big5-hkscs", "unmappable"),
+        ("\ufeff\ufeffa", "utf-16le", "changed"),
+        ("\ufffea", "utf-16be", "changed"),
+        ("ï»¿a", "latin1", "changed"),
+        ("\U000e0001", "latin1", "unmappable"),
+    ],
+)
 def test_silent_changes_of_the_codecs_are_losses(text, target, kind):
     output, outcome = convert(text.encode(), target=target)
     assert output is None
@@ -87,14 +97,16 @@ def test_result_is_that_of_the_whole_text_at_once(file, newline, form, target):
         assert got == (unicodedata.normalize(form.upper(), expected) if form else expected)
 
 
-SETTINGS = st.fixed_dictionaries({
-    "target": st.sampled_from(["same", "utf-8-sig", *FAMILIES]),
-    "newline": st.sampled_from(["keep", "lf", "crlf"]),
-    "invalid": st.sampled_from(["replace", "skip", "escape"]),
-    "unmappable": st.sampled_from(["replace", "skip", "xml"]),
-    "normalize": st.sampled_from([None, None, "nfc", "nfd"]),
-    "fixes": st.sets(st.sampled_from(FIXABLE)),
-})  # fmt: skip
+SETTINGS = st.fixed_dictionaries(
+    {
+        "target": st.sampled_from(["same", "utf-8-sig", *FAMILIES]),
+        "newline": st.sampled_from(["keep", "lf", "crlf"]),
+        "invalid": st.sampled_from(["replace", "skip", "escape"]),
+        "unmappable": st.sampled_from(["replace", "skip", "xml"]),
+        "normalize": st.sampled_from([None, None, "nfc", "nfd"]),
+        "fixes": st.sets(st.sampled_from(FIXABLE)),
+    }
+)
 
 
 @given(any_file(), SETTINGS)

@@ -131,10 +131,22 @@ def test_a_far_page_reads_nothing_far_before_it(name, monkeypatch):
 
 @pytest.mark.parametrize(
     ("typed", "name"),
-    [("UTF8MB4", "utf-8"), ("WIN1252", "windows-1252"), ("ucs-2le", "utf-16le"), ("Latin-9", "iso-8859-15"),
-     ("ansi", "windows-1252"), ("latin1", "iso-8859-1"), ("ISO_8859-1:1987", "iso-8859-1"), ("SJIS", "shift_jis"),
-     ("cp932", "windows-31j"), ("IBM-037", "ibm037"), ("cp1047", "ibm1047"), ("MacRoman", "macintosh"), ("65001", "utf-8")],
-)  # fmt: skip
+    [
+        ("UTF8MB4", "utf-8"),
+        ("WIN1252", "windows-1252"),
+        ("ucs-2le", "utf-16le"),
+        ("Latin-9", "iso-8859-15"),
+        ("ansi", "windows-1252"),
+        ("latin1", "iso-8859-1"),
+        ("ISO_8859-1:1987", "iso-8859-1"),
+        ("SJIS", "shift_jis"),
+        ("cp932", "windows-31j"),
+        ("IBM-037", "ibm037"),
+        ("cp1047", "ibm1047"),
+        ("MacRoman", "macintosh"),
+        ("65001", "utf-8"),
+    ],
+)
 def test_names_as_people_type_them(typed, name):
     assert names.resolve(typed).charset.name == name
 

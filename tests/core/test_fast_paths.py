@@ -20,8 +20,7 @@ from mojiscope.core.sieve import suspect_offsets
 from mojiscope.core.tally import tally, tally_text
 from tests.support import any_file, converter, document, files
 
-EDGE_BYTES = [0x00, 0x0A, 0x0D, 0x41, 0x7F, 0x80, 0x8F, 0x90, 0x9F, 0xA0, 0xBF, 0xC0, 0xC1, 0xC2, 0xDF, 0xE0, 0xE1, 0xED,
-              0xEF, 0xF0, 0xF1, 0xF4, 0xF5, 0xFF]  # fmt: skip
+EDGE_BYTES = bytes.fromhex("00 0A 0D 41 7F 80 8F 90 9F A0 BF C0 C1 C2 DF E0 E1 ED EF F0 F1 F4 F5 FF")
 
 
 def test_vector_counts_match_the_codec(fast_paths):
@@ -57,12 +56,16 @@ def test_the_sieve_clears_ordinary_text():
     assert suspect_offsets(text.encode(), 10) == []
 
 
-PLANS = st.fixed_dictionaries({
-    "target": st.sampled_from(["same", "utf-8", "utf-16le", "utf-16be", "windows-1252", "latin1", "windows-31j"]),
-    "newline": st.sampled_from(["keep", "keep", "lf", "crlf", "cr"]),
-    "invalid": st.sampled_from(["replace", "skip", "escape"]),
-    "unmappable": st.sampled_from(["replace", "xml"]),
-})  # fmt: skip
+PLANS = st.fixed_dictionaries(
+    {
+        "target": st.sampled_from(
+            ["same", "utf-8", "utf-16le", "utf-16be", "windows-1252", "latin1", "windows-31j"]
+        ),
+        "newline": st.sampled_from(["keep", "keep", "lf", "crlf", "cr"]),
+        "invalid": st.sampled_from(["replace", "skip", "escape"]),
+        "unmappable": st.sampled_from(["replace", "xml"]),
+    }
+)
 
 
 @pytest.mark.parametrize("name", ["utf-8", "utf-16le", "windows-1252", "iso-8859-1", "windows-31j"])

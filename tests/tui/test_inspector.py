@@ -204,7 +204,7 @@ def test_scratchpad_explain_and_copy(inspect):
     [
         (b"", [], "The file is empty"),
         (b"\x89PNG\r\n\x1a\n\0\0", [], "a PNG image"),
-        (SONG, ["e", *"utf-16be", "enter"], "says that this file is utf-16le"),
+        (SONG, ["e", *"utf-16be", "enter"], "says utf-16le"),
         (b"x" * (2 << 20), [], "one line"),
     ],
     ids=["empty", "binary", "conflict", "one line"],

@@ -104,7 +104,7 @@ class _Check:
         """Written piece by piece, since there may be millions of findings."""
         from json import dumps
 
-        document, total, listed = report.document, report.index.total, 0
+        document, total = report.document, report.index.total
         facts = {
             "path": document.source.name,
             "size": document.size,
@@ -118,9 +118,8 @@ class _Check:
             "summary": report.verdict.advice.for_commands,
         }
         sys.stdout.write(dumps(facts)[:-1] + ', "findings": [')
-        for entry in report.entries():
-            sys.stdout.write(", " * bool(listed) + dumps(as_json(entry)))
-            listed += 1
+        for number, entry in enumerate(report.entries()):
+            sys.stdout.write(", " * bool(number) + dumps(as_json(entry)))
         sys.stdout.write(f'], "more_findings": {dumps(report.has_more)}}}\n')
 
 

@@ -63,7 +63,7 @@ def summarise(converter: Converter, outcome: Outcome, destination: str | None, w
         *changes_made(outcome, plan),
         *([] if outcome.loss_count else ["nothing lost"]),
     ]
-    where = f" {destination}" if destination else ""
+    where = f" {destination}" if destination else " the output"
     remark(name, (f"{'wrote' if written else 'would write'}{where}", "good"), f": {', '.join(said)}")
     if warning := caution(converter):
         remark(name, ("warning: ", "warning"), warning.for_commands)

@@ -1,4 +1,7 @@
-"""The text as real lines, numbered and wrapped. It is the rightmost pane, so a glyph of uncertain width shifts nothing."""
+"""The text as real lines, numbered and wrapped.
+
+It is the rightmost pane, so a glyph of uncertain width shifts nothing.
+"""
 
 from typing import NamedTuple
 

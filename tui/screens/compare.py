@@ -173,7 +173,7 @@ class Compare(Dialog):
                 back = decoder_for(read).decode(data)
                 verdict = ("the same", "good") if back == text else ("changed", "bad")
                 drawn = self._drawn(back)
-                cells.append([*(wrap(drawn, column - 2) + [[]])[:2], [verdict], []])
+                cells.append([*[*wrap(drawn, column - 2), []][:2], [verdict], []])
             for y, (left, right) in enumerate(zip(*cells, strict=True)):
                 rows.append(
                     fit([(written.name * (y == 0), "title")], label_width) + fit(left, column) + right

@@ -80,17 +80,8 @@ class Review(Dialog):
             facts.append(("Stopped", [(objection.sentence, "bad"), (way, "")]))
             if not outcome.output_bytes:
                 return facts
-        facts.append(
-            (
-                "Size",
-                [
-                    (
-                        f"{document.size:,} → {plural(outcome.output_bytes, 'byte')}, {plural(outcome.code_points, 'code point')}",
-                        "",
-                    )
-                ],
-            )
-        )
+        sizes = f"{document.size:,} → {plural(outcome.output_bytes, 'byte')}"
+        facts.append(("Size", [(f"{sizes}, {plural(outcome.code_points, 'code point')}", "")]))
         if changes := changes_made(outcome, plan):
             facts.append(("Changes", [(", ".join(changes), "")]))
         if warning := caution(self._converter):
