@@ -149,8 +149,8 @@ def test_findings_list_groups_filters_and_scrolls_beyond_what_it_holds(inspect):
     async def scenario(user):
         await user.press("f")
         assert "truncated:30,000" in user.screen and "mojibake:60,000" in user.screen
-        await user.press("right", *["pagedown"] * 70, "enter")
-        assert "record 3083, field 2" in user.screen
+        await user.press("right", *["down"] * 700, "enter")
+        assert "record 2803, field 2" in user.screen
         await user.press("f", "end", "up", "enter")
         assert "line 120000, column 6" in user.screen
         await user.press("f", "shift+tab")
