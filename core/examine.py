@@ -82,10 +82,22 @@ class Examiner:
         # Mojibake and UTF-16 explain the oddities inside them, whether or not they were asked for.
         if not text.isascii() and (found or "mojibake" in self.codes):
             found = _covering(self._run("mojibake", page), found)
-        could_be_utf16 = has_faults or "\0" in text or ("\n" not in text and self.document.page_count > 1)
-        if could_be_utf16 and self.document.charset.extends_ascii:
+        if self._could_hold_ascii(page):
+            found = _covering(self._run("ascii_region", page), found)
+        if self.document.charset.extends_ascii and (has_faults or self._could_hold_utf16(page)):
             found = _covering(self._run("utf16_region", page), found)
         return found
+
+    def _could_hold_utf16(self, page: Block) -> bool:
+        """UTF-16 has a NUL in every line end, so a page with none of either may lie inside a long line."""
+        if b"\0" in page.data or b"\n" in page.data:
+            return b"\0" in page.data
+        return self.document.page_count > 1 or binary.control_count(page.data[:64]) > 0
+
+    def _could_hold_ascii(self, block: Block) -> bool:
+        if self.document.charset.family is not Family.UTF16 or "ascii-region" not in self.codes:
+            return False
+        return bool(module_named("ascii_region").LINE_END.search(block.data))
 
     def suspect_pages(self, block: Block, pages: range, invalid: int) -> range | list[int]:
         """The pages of a block that must be looked at. The others are proven to have no findings."""
@@ -93,7 +105,7 @@ class Examiner:
             return pages if self.codes else []
         if not self._beyond_errors:
             return []
-        if not self._sieve_applies:
+        if not self._sieve_applies or self._could_hold_ascii(block):
             return pages
         is_utf8 = self.document.charset.family is Family.UTF8
         data = block.data if is_utf8 else block.text.encode()

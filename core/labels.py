@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from mojiscope.core import names
-from mojiscope.core.charsets import Charset
+from mojiscope.core.charsets import ASCII, LATIN1, WINDOWS_1252, Charset
 from mojiscope.core.document import Document
 from mojiscope.core.names import Choice
 
@@ -17,6 +17,8 @@ _SYNTAX = {
     # Comments and scripts are matched first, so that a label inside one is passed over.
     "HTML": rf"""(?is)<!--.*?(?:-->|\Z)|<script\b.*?(?:</script|\Z)|<meta\s[^<>]*?\bcharset\s*=\s*["']?\s*{_NAME}""",
 }
+# Styles and scripts can push a <meta> far down.
+_HTML_PAGES = 64
 _OPENERS = {"XML": "<", "CSS": "@", "Python": "#", "HTML": "<"}
 
 
@@ -30,7 +32,16 @@ class Label(NamedTuple):
     def names(self, charset: Charset) -> bool:
         if self.choice.leaves_order_open:
             return self.choice.charset.family is charset.family
-        return self.choice.charset == charset
+        return charset in (self.choice.charset, self.meaning)
+
+    @property
+    def meaning(self) -> Charset:
+        """Browsers take Latin-1 and ASCII to mean windows-1252."""
+        return (
+            WINDOWS_1252
+            if self.syntax == "HTML" and self.choice.charset in (ASCII, LATIN1)
+            else self.choice.charset
+        )
 
     def spelling_for(self, charset: Charset, bom: bool) -> str:
         if bom and not charset.extends_ascii:
@@ -44,9 +55,9 @@ class Label(NamedTuple):
 
 
 def find_labels(document: Document) -> list[Label]:
-    """The labels on the first page that name an encoding we know."""
-    page = document.first_page
-    opener = page.text.lstrip()[:1]
+    """The labels near the top that name an encoding we know."""
+    opener = document.first_page.text.lstrip()[:1]
+    page = document.block(range(_HTML_PAGES)) if opener == "<" else document.first_page
     return [
         Label(syntax, *page.span(*match.span(1)), match[1], choice)
         for syntax, pattern in _SYNTAX.items()

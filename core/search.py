@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import NamedTuple
 
 import unicodedata2
@@ -14,14 +14,17 @@ from mojiscope.core.errors import Problem
 from mojiscope.core.parallel import ordered_map
 
 _LONGEST = 256
+# Ideographs and Hangul syllables are left out: their names are only numbers and sounds.
+_NAMED = (range(0x3400), range(0xA000, 0xAC00), range(0xFB00, 0x20000), range(0xE0000, 0xE01F0))
 _GLANCE = 16  # pages
+_NON_ASCII = re.compile("[^\0-\x7f]")
 Span = tuple[int, int]
 
 
 class Query(NamedTuple):
     pattern: re.Pattern[str] | None = None
     data: bytes = b""
-    # Exact text, or its lower case, for a quick look at whole blocks.
+    # Exact text, for a quick look at whole blocks.
     literal: str = ""
 
 
@@ -34,13 +37,13 @@ def parse_query(text: str, mode: str = "text") -> Query:
     if len(text) > _LONGEST:
         raise Problem(f"a search is at most {_LONGEST} characters long")
     if mode == "non-ASCII" or not text:
-        return Query(re.compile("[^\0-\x7f]"))
+        return Query(_NON_ASCII)
     if mode == "hex" or (mode == "text" and re.match(r"(?i)\\x[0-9a-f]{2}", text)):
         return Query(data=typed.parse_hex(text))
     if typed.looks_like_code_points(text):
         return _exactly(typed.parse_code_points(text))
     if (braced := re.fullmatch(r"\\N\{(.*)\}", text)) or mode == "name":
-        return _exactly(_character_named(braced[1] if braced else text))
+        return _named(braced[1] if braced else text)
     if text != text.lower() or text == text.upper():
         return _exactly(text)
     return Query(re.compile(re.escape(text), re.IGNORECASE))
@@ -50,16 +53,20 @@ def _exactly(text: str) -> Query:
     return Query(re.compile(re.escape(text)), literal=text)
 
 
-def _character_named(typed_name: str) -> str:
-    name = " ".join(typed_name.upper().split())
-    try:
-        return next((c for c, known in CONTROL_NAMES.items() if known == name), None) or str(
-            unicodedata2.lookup(name)
-        )
-    except (KeyError, UnicodeError):
-        raise Problem(
-            f"no character is named '{typed_name}'; give the whole name, such as no-break space"
-        ) from None
+def _named(typed_name: str) -> Query:
+    """The character with this very name, else all whose names hold these words."""
+    words = typed_name.upper().split()
+    with suppress(KeyError, UnicodeError):
+        return _exactly(unicodedata2.lookup(" ".join(words)))
+    rarest = max(words, key=len, default="\n")
+    names = ((c, CONTROL_NAMES.get(c) or unicodedata2.name(c, "")) for span in _NAMED for c in map(chr, span))
+    if found := "".join(
+        c for c, name in names if rarest in name and set(words) <= {*name.split(), *re.split("[ -]", name)}
+    ):
+        return Query(re.compile(f"[{re.escape(found)}]"))
+    raise Problem(
+        f"no character's name has the words '{typed_name}'; try one such as no-break space, or U+00A0"
+    )
 
 
 def _with_overlap(document: Document, pages: range) -> Block:
@@ -90,7 +97,7 @@ def _may_match(document: Document, pages: range, query: Query) -> bool:
     text = block.decode("replace")
     if query.literal:
         return query.literal in text
-    return bool(query.pattern.search(text)) if query.pattern.flags & re.IGNORECASE else not text.isascii()
+    return not text.isascii() if query.pattern is _NON_ASCII else bool(query.pattern.search(text))
 
 
 def _first_match(

@@ -25,6 +25,8 @@ _SEED = re.compile(rb"\0(?<!\0\0)(?:[\t -~]\0(?!\0)|[\r\n]|(?<=[\r\n]\0)(?!\0\0)
 # Characters that hold an 0A byte, which may really end a line of 8-bit text, and those that end any region.
 _ENDING = "\0\ud800-\udfff"
 _DOUBTFUL = re.compile(f"[{_ENDING}\u0a00-\u0aff{''.join(chr(high << 8 | 10) for high in range(1, 256))}]")
+_PRINTABLE = bytes(range(0x20, 0x7F))
+_ALPHABET = re.compile(rb"(?s).([\x03-\x06\x0e])(?:.\1){3}|([\x03-\x06\x0e]).(?:\2.){3}")
 _ASCII_UNITS = {UTF16LE: rb"([\x01-\x7f]\0)|..", UTF16BE: rb"(\0[\x01-\x7f])|.."}
 _ASCII_SO_FAR = re.compile("(?s).*[\0-\x7f]|")
 
@@ -48,6 +50,17 @@ class Regions:
         self._document = document
         self._searched = start
         self._starts, self._ends, self._orders = array("q"), array("q"), array("b")
+        # A few words of Greek, Cyrillic, Hebrew, Arabic or Thai can go without a NUL.
+        if start == 0 and (opening := _ALPHABET.match(document.head)):
+            charset = UTF16LE if opening[1] else UTF16BE
+            if self._end_of(0, charset) == document.size:
+                self._add(Region(0, document.size, charset))
+
+    def _add(self, region: Region) -> None:
+        self._starts.append(region.start)
+        self._ends.append(region.end)
+        self._orders.append(_ORDERS.index(region.charset))
+        self._searched = region.end
 
     def overlapping(self, start: int, end: int) -> list[Region]:
         self._search_to(min(end + _LOOK_BACK, self.bounds[1]))
@@ -66,10 +79,7 @@ class Regions:
                     break
                 self._searched = nul + 1
                 if region := self._region_at(nul):
-                    self._starts.append(region.start)
-                    self._ends.append(region.end)
-                    self._orders.append(_ORDERS.index(region.charset))
-                    self._searched = region.end
+                    self._add(region)
             self._searched = max(self._searched, after)
 
     def _region_at(self, nul: int) -> Region | None:
@@ -121,11 +131,13 @@ class Regions:
         yield total - _MID_LINE, unit, charset
         if (bom := data.rfind(mark, 0, unit)) >= 0 and (unit - bom) % 2 == 0:
             yield total + gain(bom, unit), bom, charset
-        best, end = total, unit
+        best, at_unit, end = total, total, unit
         for start in reversed([0, *(newline.end() for newline in re.finditer(b"\n", data[:unit]))]):
             if (unit - start) % 2 == 0:
                 total, end = total + gain(start, end), start
-                yield total, start, charset
+                # Plain ASCII before the first sure character is no reason to prefer the line's start.
+                is_plain = total < at_unit and not data[start:unit].translate(None, _PRINTABLE)
+                yield total - _MID_LINE * is_plain, start, charset
                 if total < (best := max(best, total)) - _DECISIVE:
                     return
 

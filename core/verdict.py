@@ -1,25 +1,26 @@
-"""One plain sentence on what a file most likely is, and the one setting that acts on it."""
+"""One plain sentence on what a file most likely is, and the setting that acts on it."""
 
-import re
+from collections.abc import Iterator
 from enum import Enum
 from itertools import islice
 from typing import NamedTuple
 
 from mojiscope.core.characters import plural, shown
-from mojiscope.core.charsets import UTF8, Charset, Family
+from mojiscope.core.charsets import CHARSETS, UTF8, Charset
 from mojiscope.core.decoders import decoder_for
 from mojiscope.core.decoders.base import is_mark
-from mojiscope.core.document import Document
 from mojiscope.core.examine import Examiner, describe, refusal
-from mojiscope.core.findings.binary import looks_like_data
+from mojiscope.core.findings.binary import control_count
 from mojiscope.core.findings.catalogue import KINDS
+from mojiscope.core.findings.facts import Facts
 from mojiscope.core.findings.model import Advice, Finding, Remedy, Severity
+from mojiscope.core.findings.raw_data import looks_like_data
 from mojiscope.core.index import Index
 from mojiscope.core.listing import by_page
 
 FAULTS = frozenset(code for code, kind in KINDS.items() if kind.module == "invalid")
-_PAGES_TO_TRY = 256
-_NON_ASCII = re.compile(rb"[\x80-\xff]+")
+_PAGES_TO_TRY, _FAULTS_TO_TRY = 256, 200
+_SHIFTS = {b"\x1b$B": "iso-2022-jp", b"\x1b$@": "iso-2022-jp", b"\x1b$)C": "iso-2022-kr"}
 
 
 class Diagnosis(Enum):
@@ -39,26 +40,35 @@ class Verdict(NamedTuple):
     advice: Advice
     suspect: Charset | None = None  # what the invalid bytes most likely are
 
+    @property
+    def remedy_for_faults(self) -> Remedy | None:
+        if self.diagnosis is Diagnosis.UTF16_APPENDED:
+            return Remedy("fallback", self.suspect.name) if self.suspect else None
+        return self.advice.remedy
+
 
 def advise(finding: Finding, examiner: Examiner, verdict: Verdict | None) -> Advice:
     """A finding's own words, and for a fault what the verdict adds to them."""
     advice = describe(finding, examiner.facts)
     if advice.remedy or not verdict or finding.code not in FAULTS:
         return advice
-    if verdict.diagnosis is Diagnosis.UTF16_APPENDED:
-        page = examiner.document.page(examiner.document.page_number(finding.offset))
-        if any(region.start <= finding.offset < region.end for region in examiner.facts.utf16_regions(page)):
-            return Advice(f"{advice.sentence} It lies in UTF-16 text.", verdict.advice.remedy)
-    if not (suspect := verdict.suspect):
-        return advice
+    if verdict.diagnosis is Diagnosis.UTF16_APPENDED and _is_in_utf16(finding, examiner.facts):
+        return Advice(f"{advice.sentence} It lies in UTF-16 text.", verdict.advice.remedy)
+    if not (suspect := verdict.suspect) or not suspect.extends_ascii:
+        return Advice(advice.sentence, verdict.remedy_for_faults)
     length = finding.length if suspect.is_single_byte else 4
     meant = decoder_for(suspect).decode(
         examiner.document.source.read(finding.offset, finding.offset + length)
     )
-    if not suspect.extends_ascii or not meant or is_mark(meant[0]):
-        return Advice(advice.sentence, verdict.advice.remedy if not suspect.extends_ascii else None)
+    if not meant or is_mark(meant[0]):
+        return Advice(advice.sentence, None if suspect.is_single_byte else verdict.remedy_for_faults)
     spelled = meant if suspect.is_single_byte and len(meant) > 1 and meant.isprintable() else shown(meant[0])
-    return Advice(f"{advice.sentence} In {suspect.name} it is {spelled}.", verdict.advice.remedy)
+    return Advice(f"{advice.sentence} In {suspect.name} it is {spelled}.", verdict.remedy_for_faults)
+
+
+def _is_in_utf16(finding: Finding, facts: Facts) -> bool:
+    page = facts.document.page(facts.document.page_number(finding.offset))
+    return any(region.start <= finding.offset < region.end for region in facts.utf16_regions(page))
 
 
 def judge(examiner: Examiner, index: Index) -> Verdict:
@@ -66,147 +76,141 @@ def judge(examiner: Examiner, index: Index) -> Verdict:
     if refused := refusal(document):
         diagnosis = Diagnosis.NOT_TEXT if refused.code == "binary" else Diagnosis.OTHER_ENCODING
         return Verdict(diagnosis, describe(refused, examiner.facts))
+    if verdict := _in_disguise(examiner.facts, index):
+        return verdict
     if not (index.total.invalid or index.counts):
-        return Verdict(Diagnosis.CLEAN, Advice(_all_is_well(document, index)))
-    if looks_like_data(document):
+        return Verdict(Diagnosis.CLEAN, Advice(_all_is_well(index)))
+    if looks_like_data(examiner.facts):
         return Verdict(
             Diagnosis.NOT_TEXT, Advice("This is most likely not text: it is full of control bytes.")
         )
-    if charset.extends_ascii and (verdict := _wide_text(examiner, index)):
+    if verdict := _appended(examiner, index):
         return verdict
-    if charset is not UTF8 and not document.reading.bom and _is_really_utf8(document, index):
-        sentence = f"This is most likely UTF-8, which reads as mojibake in {charset.name}."
-        return Verdict(Diagnosis.OTHER_ENCODING, Advice(sentence, Remedy("source", UTF8.name)), UTF8)
+    if charset is not UTF8 and not document.reading.bom and _is_really_utf8(index):
+        return _other_encoding(f"This is most likely UTF-8, which reads wrongly as {charset.name}.", UTF8)
     return _explain_faults(examiner, index) if index.total.invalid else _explain_warnings(examiner, index)
 
 
-def _all_is_well(document: Document, index: Index) -> str:
-    if not document.size:
+def _other_encoding(sentence: str, charset: Charset) -> Verdict:
+    return Verdict(Diagnosis.OTHER_ENCODING, Advice(sentence, Remedy("source", charset.name)), charset)
+
+
+def _is_ascii(index: Index) -> bool:
+    return index.document.charset is UTF8 and index.total.code_points == index.document.size
+
+
+def _all_is_well(index: Index) -> str:
+    if not index.document.size:
         return "The file is empty."
-    if document.charset is UTF8 and index.total.code_points == document.size:
-        for name, shift in (("iso-2022-jp", b"\x1b$B"), ("iso-2022-kr", b"\x1b$)C")):
-            if shift in document.head:
-                return f"Plain ASCII, but with the shift sequences of {name}, which it most likely is."
-        return "Plain ASCII, and so valid UTF-8."
-    return f"Valid {document.charset.name} throughout."
+    return (
+        "Plain ASCII, and so valid UTF-8."
+        if _is_ascii(index)
+        else f"Valid {index.document.charset.name} throughout."
+    )
 
 
-def _first(examiner: Examiner, index: Index, codes: frozenset[str]) -> Finding | None:
-    pages = islice(by_page(examiner, index, codes), _PAGES_TO_TRY)
-    return next((found[0] for found in pages if found), None)
-
-
-def _wide_text(examiner: Examiner, index: Index) -> Verdict | None:
-    """UTF-16 or UTF-32 with no BOM, or UTF-16 appended to other text."""
-    document = examiner.document
-    if b"\0" in document.head and not document.reading.bom:
+def _in_disguise(facts: Facts, index: Index) -> Verdict | None:
+    """Encodings that can pass for valid 8-bit text."""
+    document = facts.document
+    if document.reading.bom or not document.charset.extends_ascii:
+        return None
+    for shift, name in _SHIFTS.items() if _is_ascii(index) else ():
+        if shift in document.head:
+            return _other_encoding(f"This is most likely {name}: it has its shift sequences.", CHARSETS[name])
+    if control_count(document.head):
         from mojiscope.core.suggest.sample import wide_reading
 
-        if wide := wide_reading(examiner.facts):
-            advice = Advice(f"This is most likely {wide.name} with no BOM.", Remedy("source", wide.name))
-            return Verdict(Diagnosis.OTHER_ENCODING, advice, wide)
-    region = _first(examiner, index, frozenset({"utf16-region"})) if index.counts["utf16-region"] else None
-    if region:
-        name = region.detail.charset.name
-        sentence = (
-            f"This is {document.charset.name} with {name} text appended, from offset {region.offset:,}."
-        )
-        return Verdict(Diagnosis.UTF16_APPENDED, Advice(sentence, Remedy("fix", "utf16-region")))
+        if wide := wide_reading(facts):
+            return _other_encoding(f"This is most likely {wide.name} with no BOM.", wide)
     return None
 
 
-def _is_really_utf8(document: Document, index: Index) -> bool:
+def _findings(examiner: Examiner, index: Index, codes: frozenset[str]) -> Iterator[Finding]:
+    return (finding for found in islice(by_page(examiner, index, codes), _PAGES_TO_TRY) for finding in found)
+
+
+def _first(examiner: Examiner, index: Index, code: str) -> Finding | None:
+    return next(_findings(examiner, index, frozenset({code})), None) if index.counts[code] else None
+
+
+def _appended(examiner: Examiner, index: Index) -> Verdict | None:
+    name = examiner.document.charset.name
+    if region := _first(examiner, index, "ascii-region"):
+        sentence = f"This is {name} with 8-bit text appended; split the file at offset {region.offset}."
+        return Verdict(Diagnosis.MIXED, Advice(sentence))
+    if not (region := _first(examiner, index, "utf16-region")):
+        return None
+    sentence, stray = (
+        f"This is {name} with {region.detail.charset.name} text appended at offset {region.offset}",
+        None,
+    )
+    faults = islice(_findings(examiner, index, FAULTS), _FAULTS_TO_TRY)
+    if not all(_is_in_utf16(fault, examiner.facts) for fault in faults):
+        from mojiscope.core.suggest.sample import best_fallback
+
+        if stray := best_fallback(index):
+            sentence += f", and stray bytes that --fallback {stray.name} most likely mends"
+    return Verdict(Diagnosis.UTF16_APPENDED, Advice(f"{sentence}.", Remedy("fix", "utf16-region")), stray)
+
+
+def _is_really_utf8(index: Index) -> bool:
     from mojiscope.core.suggest.sample import sample_of
 
-    sample = sample_of(index)
-    text = sample.decode(errors="replace")[:-1]
+    text = sample_of(index).decode(errors="replace")[:-1]
     return not text.isascii() and "\ufffd" not in text
 
 
 def _explain_faults(examiner: Examiner, index: Index) -> Verdict:
-    document, charset, invalid = examiner.document, examiner.document.charset, index.total.invalid
-    if invalid == 1 and _is_cut_off(examiner, index):
-        sentence = (
-            f"This is {charset.name}, cut off in mid-character; fetch it again, or drop the broken end."
+    from mojiscope.core.faults import are_cuts
+
+    document, charset = examiner.document, examiner.document.charset
+    faults = list(islice(_findings(examiner, index, FAULTS), _FAULTS_TO_TRY))
+    if faults and are_cuts(faults, document):
+        cause = (
+            "at its end; fetch it again"
+            if faults[0].end == document.size
+            else "most likely by a field's byte limit"
         )
-        return Verdict(Diagnosis.CUT_OFF, Advice(sentence, Remedy("invalid", "skip")))
-    first = _first(examiner, index, FAULTS)
-    if first and first.code == "cesu-8":
+        sentence = (
+            f"This is {charset.name}, cut off in mid-character {cause}. The lost part can only be marked."
+        )
+        return Verdict(Diagnosis.CUT_OFF, Advice(sentence, Remedy("invalid", "replace")))
+    if faults and faults[0].code == "cesu-8":
         sentence = "This is UTF-8 with surrogate pairs written as six bytes (CESU-8), as Java and Oracle do."
         return Verdict(Diagnosis.DAMAGED, Advice(sentence, Remedy("fix", "cesu-8")))
-    from mojiscope.core.suggest.sample import best_fallback, best_reading
-
-    if charset is UTF8 and (document.reading.bom or _holds_real_utf8(index)):
-        if stray := best_fallback(index):
-            sentence = (
-                f"This is UTF-8 with stray bytes that are most likely {stray.name}; the rest is valid UTF-8."
-            )
-            return Verdict(Diagnosis.MIXED, Advice(sentence, Remedy("fallback", stray.name)), stray)
-    elif not document.reading.bom and (other := best_reading(index)):
-        sentence = f"This is not {charset.name}: it is most likely {other.name} throughout."
-        return Verdict(Diagnosis.OTHER_ENCODING, Advice(sentence, Remedy("source", other.name)), other)
-    sentence = f"This is damaged {charset.name}: no other encoding explains its {plural(invalid, 'invalid sequence')}."
+    # Whole ill-formed sequences come from a careless UTF-8 writer, not from another encoding.
+    is_careless = bool(faults) and all(f.code in ("overlong", "surrogate", "out-of-range") for f in faults)
+    if verdict := None if is_careless else _in_legacy_bytes(index):
+        return verdict
+    count = plural(index.total.invalid, "invalid sequence")
+    sentence = f"This is damaged {charset.name}: no other encoding explains its {count}."
     return Verdict(Diagnosis.DAMAGED, Advice(sentence, Remedy("invalid", "replace")))
 
 
-def _surplus_bytes(index: Index) -> int:
-    """Bytes beyond one per character or fault."""
-    return index.scanned - index.document.start - index.total.code_points - index.total.invalid
+def _in_legacy_bytes(index: Index) -> Verdict | None:
+    from mojiscope.core.faults import holds_real_utf8
+    from mojiscope.core.suggest.sample import best_fallback, best_reading
 
-
-def _is_cut_off(examiner: Examiner, index: Index) -> bool:
-    document = examiner.document
-    last = list(examiner.findings(document.page(document.page_number(document.size))))[-1:]
-    if not (last and last[0].code == "truncated" and last[0].end == document.size):
-        return False
-    # A lone E9 after ASCII is far more likely é than the start of something longer.
-    alone = document.charset is UTF8 and not (_surplus_bytes(index) or document.reading.bom)
-    return not alone or document.source.read(last[0].offset, document.size) in (b"\xc2", b"\xc3")
-
-
-def _holds_real_utf8(index: Index) -> bool:
-    """Legacy text is valid UTF-8 here and there by chance. Is there more than chance gives?"""
-    from mojiscope.core.suggest.sample import sample_of
-
-    surplus = _surplus_bytes(index)
-    if not surplus or surplus > 2 * index.total.invalid:
-        return bool(surplus)
-    start = index.document.start
-    for stretch in index.stretches:
-        if not stretch.tally.invalid and stretch.tally.code_points < stretch.end - start:
-            return True
-        start = stretch.end
-    sample = sample_of(index, budget=256 << 10)
-    broken = convincing = 0
-    for run in _NON_ASCII.finditer(sample):
-        text = run[0].decode(errors="replace")
-        if "\ufffd" in text:
-            broken += 1
-            convincing += len(max(text.split("\ufffd"), key=len)) >= 8
-        else:
-            in_latin_word = any(sample[at : at + 1].islower() for at in (run.start() - 1, run.end()))
-            everyday = all(
-                c <= "\xff" or "\u2010" <= c <= "\u2192" or (c <= "\u017f" and in_latin_word) for c in text
-            )
-            long_runs = len(sample) < 4 * broken  # other scripts, where short valid runs are common
-            convincing += (
-                len(run[0]) >= 8 or text[0] > "\uffff" or (everyday and (in_latin_word or not long_runs))
-            )
-    return convincing > broken / 50
+    document, charset = index.document, index.document.charset
+    if charset is UTF8 and (document.reading.bom or holds_real_utf8(index)):
+        if stray := best_fallback(index):
+            sentence = f"This is valid UTF-8 but for stray bytes that are most likely {stray.name}."
+            return Verdict(Diagnosis.MIXED, Advice(sentence, Remedy("fallback", stray.name)), stray)
+    elif not document.reading.bom and (other := best_reading(index)):
+        return _other_encoding(f"This is most likely {other.name} throughout, not {charset.name}.", other)
+    return None
 
 
 def _explain_warnings(examiner: Examiner, index: Index) -> Verdict:
     valid = f"This is valid {examiner.document.charset.name}"
-    if index.counts["mojibake"] and (damaged := _first(examiner, index, frozenset({"mojibake"}))):
+    if damaged := _first(examiner, index, "mojibake"):
         from mojiscope.core.mojibake import describe_chain
 
         sentence = f"{valid}, but it holds mojibake: {describe_chain(damaged.detail[1])}."
         return Verdict(Diagnosis.MOJIBAKE, Advice(sentence, Remedy("fix", "mojibake")))
     code = min(index.counts, key=lambda code: (KINDS[code].severity is Severity.NOTE, -index.counts[code]))
-    example = _first(examiner, index, frozenset({code}))
+    example = _first(examiner, index, code)
     remedy = describe(example, examiner.facts).remedy if example else None
-    if remedy and remedy.setting == "source" and examiner.document.charset.family is Family.SINGLE_BYTE:
-        return Verdict(
-            Diagnosis.OTHER_ENCODING, Advice(f"{valid}, but it is most likely {remedy.value}.", remedy)
-        )
+    if remedy and remedy.setting == "source":
+        return _other_encoding(f"{valid}, but it is most likely {remedy.value}.", CHARSETS[remedy.value])
     return Verdict(Diagnosis.BLEMISHED, Advice(f"{valid}, but it holds {KINDS[code].title}.", remedy))

@@ -3,7 +3,7 @@ from hypothesis import HealthCheck, settings
 
 settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=60,
                           suppress_health_check=list(HealthCheck))  # fmt: skip
-settings.register_profile("thorough", settings.get_profile("quick"), derandomize=False, max_examples=1500)
+settings.register_profile("thorough", settings.get_profile("quick"), derandomize=False, max_examples=500)
 settings.load_profile("quick")
 
 

@@ -17,7 +17,7 @@ def _arrive(session: Session, offset: int, remark: str = "") -> None:
 
 def to_finding(session: Session, *, backwards: bool) -> None:
     survey, cell = session.survey, session.cell
-    codes, cursor = survey.examiner.codes, cell.start if cell else 0
+    codes, cursor = survey.codes, cell.start if cell else 0
 
     def steps() -> Iterator[bool]:
         for offset, remark in (

@@ -145,12 +145,12 @@ class Layout:
     def _trial_titles(self) -> list[Row]:
         trial, before = self._session.trial, size_in_words(self._session.source.size)
         if trial is None or isinstance(trial, float):
-            return [[(f"{before} → ", ""), (f"{trial or 0:.0%}", "dim")], [("Read back", "title")]]
+            return [[(f"{before} → ", ""), (f"{trial or 0:.0%}", "dim")], [("Text read back", "title")]]
         if isinstance(trial, Problem) or (trial.objection and not trial.output_bytes):
-            return [[("refused; w says why", "bad")], [("Read back", "title")]]
+            return [[("refused; w says why", "bad")], [("Text read back", "title")]]
         losses = (plural(trial.loss_count, "loss"), "bad") if trial.loss_count else ("no loss", "good")
         sizes = f"{before.removesuffix(' bytes')} → {size_in_words(trial.output_bytes)}"
-        return [[(sizes, "")], [("Read back: ", "title"), losses]]
+        return [[(sizes, "")], [("Read back: " if len(losses[0]) < 12 else "", "title"), losses]]
 
     def _advice_row(self, advice: Advice) -> Row:
         session, remedy = self._session, advice.remedy
@@ -175,7 +175,7 @@ class Layout:
             row = [("Data is still arriving from the pipe.", "dim")]
         elif verdict and verdict.diagnosis is not Diagnosis.CLEAN and (advice := session.file_advice()):
             row = self._advice_row(advice)
-        elif verdict and (not session.source.size or "most likely" in verdict.advice.sentence):
+        elif verdict and not session.source.size:
             row = [(verdict.advice.sentence, "")]
         elif session.source.size > 1 << 20 and verdict and not session.survey.index.total.line_ends:
             row = [("The whole file is one line; it is wrapped for display.", "dim")]
@@ -195,8 +195,14 @@ class Layout:
             )
         room = 3 if self.width < 100 and self.height >= 24 else 2
         notice = wrap([session.notice], self.width - 2)[:room] if session.notice else []
-        lines = (wrap(about, self.width - 2) + [[]] * room)[: room - len(notice)] + notice
-        return [[(" ", ""), *line] for line in (detail.place_row(session.survey, cell, look), *lines)]
+        lines = wrap(about, self.width - 2)
+        if notice and len(lines) + len(notice) > room:
+            lines = [fit(about, self.width - 2)]  # one row that shows it is cut short
+        lines = (lines + [[]] * room)[: room - len(notice)] + notice
+        return [
+            [(" ", ""), *line]
+            for line in (detail.place_row(session.survey, cell, look, self.width - 1), *lines)
+        ]
 
     def _footer(self) -> Row:
         session = self._session

@@ -163,6 +163,8 @@ class Session:
         verdict, settings = self.survey.verdict, self.state.settings
         if not verdict or not (verdict.advice.remedy and settings.has(verdict.advice.remedy)):
             return verdict.advice if verdict else None
+        if (remedy := verdict.remedy_for_faults) and not settings.has(remedy):
+            return Advice("The file also holds stray bytes.", remedy)
         for code in _SAFE_FIXES:
             if self.survey.index.counts[code] and code not in settings.plan.fixes:
                 return Advice(f"The file also holds {code}.", Remedy("fix", code))

@@ -1,5 +1,6 @@
 """One reading of one file, and what the background scan has learnt of it so far."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
@@ -32,6 +33,8 @@ class Survey:
         facts = Facts(document, nearsighted=True)
         self.examiner = Examiner(facts, codes_at(level, facts))
         self.refusal = refusal(document)
+        # What the counts, the list and `]` cover: one finding, when the file is no text in this reading.
+        self.codes = frozenset({self.refusal.code}) if self.refusal else self.examiner.codes
         self.index = self._filling = self._new_index()
         self.pages = SourcePages(self.examiner, self.index.whole_file)
         self.verdict: Verdict | None = None
@@ -70,8 +73,16 @@ class Survey:
         """None when no scan is under way."""
         return None if self._filling.is_complete else self._filling.scanned_pages / self.document.page_count
 
+    @property
+    def counts(self) -> Counter[str]:
+        """The most that is known, while a full count is under way."""
+        return self.index.counts | self._filling.counts
+
     def _scan(self, budget: int | None, emit: Emit) -> None:
-        examiner, index = Examiner(Facts(self.document), self.examiner.codes), Index(self.document)
+        examiner, index = (
+            Examiner(Facts(self.document), frozenset() if self.refusal else self.codes),
+            Index(self.document),
+        )
         with closing(scan(examiner, budget)) as stretches:
             for stretch in stretches:
                 index.add(stretch)
@@ -127,7 +138,9 @@ class Survey:
         while True:
             reach, was_scanned = self.index.scanned_pages, self.is_scanned
             if was_scanned or not self.index.is_complete or backwards:
-                for found in by_page(self.examiner, self.index, codes, page, backwards=backwards):
+                for found in by_page(
+                    self.examiner, self.index, codes & self.codes, page, backwards=backwards
+                ):
                     yield from (finding for finding in found if (finding.offset - offset) * step > 0)
                     yield False
                 if backwards or was_scanned:

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
 from typing import NamedTuple
 
 from mojiscope.core.charsets import Family
 from mojiscope.core.convert import edits, shortcuts
 from mojiscope.core.convert.edits import Edit, Stage, apply_stages, with_newlines
 from mojiscope.core.convert.encoder import Encoder, substitute
+from mojiscope.core.convert.fallback import fallback_edits
 from mojiscope.core.convert.plan import NEWLINES, Plan
 from mojiscope.core.decoders import decoder_for
 from mojiscope.core.document import Block
@@ -25,6 +26,15 @@ class Converted(NamedTuple):
     edits: Counter[str]  # by cause
     lost: Counter[str]  # by character
     breaks_label: bool = False
+
+    def then(self, later: "Converted") -> "Converted":
+        return Converted(
+            self.data + later.data,
+            self.code_points + later.code_points,
+            self.edits + later.edits,
+            self.lost + later.lost,
+            self.breaks_label or later.breaks_label,
+        )
 
 
 class Converter:
@@ -61,6 +71,9 @@ class Converter:
 
     def convert(self, pages: range) -> Converted:
         """The output for these pages, the preamble included if they are the first."""
+        if len(pages) > 1 and self.target.family is Family.ISO2022 and not self._copies_bytes:
+            # Shift sequences depend on where the text is cut, and the preview cuts it by the page.
+            return reduce(Converted.then, (self.convert(range(number, number + 1)) for number in pages))
         block = self.document.block(pages)
         converted = self._in_bulk(block, pages) or self._by_pieces(block, pages)
         if pages.start == 0:
@@ -81,13 +94,16 @@ class Converter:
         """The shift state in which a page's output begins."""
         return page.state if self._copies_bytes else b""
 
+    def _updates_label(self, block: Block) -> bool:
+        return self.plan.declaration == "update" and any(self._label_edits(block))
+
     def _breaks_label(self, data: bytes) -> bool:
         text = decoder_for(self.target).decode(data)
-        return any(decoder_for(label.choice.charset).decode(data) != text for label in self.stale_labels)
+        return any(decoder_for(label.meaning).decode(data) != text for label in self.stale_labels)
 
     def _in_bulk(self, block: Block, pages: range) -> Converted | None:
         """The same result as `_by_pieces`, for a block that needs no edit placed one by one."""
-        if self._copies_bytes or (pages.start == 0 and self.plan.declaration == "update"):
+        if self._copies_bytes or self._updates_label(block):
             return None
         if pages.start and (direct := shortcuts.transcode(block, self.target, self.plan)):
             return Converted(*direct, Counter(), Counter())
@@ -106,10 +122,10 @@ class Converter:
 
     def _by_pieces(self, block: Block, pages: range) -> Converted:
         text, invalid = block.replaced()
-        plain = not (invalid or self.plan.fixes or self.plan.normalize or pages.start == 0)
+        plain = not (invalid or self.plan.fixes or self.plan.normalize or self._updates_label(block))
         parts = [block] if plain else map(self.document.page, pages)
         pieces = [piece for part in parts for piece in apply_stages(part, self._stages)]
-        made = Counter(piece.cause for piece in pieces if isinstance(piece, Edit))
+        made = Counter(piece.cause for piece in pieces if isinstance(piece, Edit) and not piece.goes_on)
         del made[edits.NEWLINE], made[edits.NORMALIZED]
         if self._copies_bytes:
             data, lost = self._copy(pieces)
@@ -123,8 +139,6 @@ class Converter:
         if self.plan.declaration == "update" and self.stale_labels:
             stages.append(self._label_edits)
         if fallback := self.plan.fallback:
-            from mojiscope.core.convert.fallback import fallback_edits
-
             stages.append(partial(fallback_edits, fallback=fallback))
         return [*stages, partial(edits.invalid_edits, policy=self.plan.invalid)]
 
@@ -159,7 +173,8 @@ class Converter:
                     text = text.replace("\ufeff", "")
                 elif finding.offset == self.document.start:
                     text = text.removeprefix("\ufeff")
-                yield Edit(finding.offset, finding.end, text, finding.code)
+                goes_on = finding.code == "utf16-region" and finding.offset > finding.detail.start
+                yield Edit(finding.offset, finding.end, text, finding.code, goes_on)
                 done = finding.end
 
     def _label_edits(self, block: Block) -> Iterator[Edit]:

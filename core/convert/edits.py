@@ -13,6 +13,7 @@ class Edit(NamedTuple):
     end: int
     text: str
     cause: str  # a finding code that was fixed, or one of the names below
+    goes_on: bool = False  # from the page before, where it was counted
 
 
 INVALID, FALLBACK, LOSSY = "invalid", "fallback", "lossy"

@@ -1,10 +1,16 @@
-"""Reading the invalid bytes of a file, and only those, in a second encoding."""
+"""Reading the invalid bytes of a file in a second encoding.
+
+In Russian, Thai or Chinese legacy text some byte runs are valid UTF-8 by chance. Leaving those as they
+are would scatter wrong characters through a mended line, so they go with the invalid bytes around them.
+"""
 
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 
-from mojiscope.core.charsets import Charset
+from mojiscope.core.characters import category
+from mojiscope.core.charsets import UTF8, Charset
 from mojiscope.core.convert.edits import FALLBACK, Edit
 from mojiscope.core.convert.encoder import read_back
 from mojiscope.core.decoders import decoder_for
@@ -12,62 +18,85 @@ from mojiscope.core.decoders.base import MARKS, is_mark
 from mojiscope.core.document import Block
 from mojiscope.core.findings.invalid import invalid_spans
 
-_NON_ASCII = bytes(range(0x80, 0x100))
-
-
-def fallback_edits(block: Block, fallback: Charset) -> Iterator[Edit]:
-    if not fallback.is_single_byte:
-        yield from _multi_byte_edits(block, fallback)
-        return
-    for start, end in invalid_spans(block):
-        if text := _text_of(block.data[start - block.start : end - block.start], fallback):
-            yield Edit(start, end, text, FALLBACK)
+_FAULTY_LINE = re.compile(f"(?<![^\r\n])[^\r\n\udc01-\udc08]*{MARKS}[^\r\n]*")
+_VALID_STRETCH = re.compile("[^\0-\x7f\udc01-\udc08]+")
+_LONGEST_BY_CHANCE = 4
 
 
 @cache
-def _text_of(sequence: bytes, fallback: Charset) -> str | None:
-    text = decoder_for(fallback).decode(sequence)
-    return None if re.search(MARKS, text) else text
+def is_latin(charset: Charset) -> bool:
+    """Whether its words are mostly ASCII, so that its other bytes seldom meet and pass for UTF-8."""
+    if not charset.is_single_byte:
+        return False
+    letters = [c for c in decoder_for(charset).decode(bytes(range(0x80, 0x100))) if c.isalpha()]
+    return sum(letter < "\u0250" for letter in letters) * 2 >= len(letters)
 
 
-def _multi_byte_edits(block: Block, fallback: Charset) -> Iterator[Edit]:
-    """Half of a two-byte character may be valid in the source by chance, so faults are read with their run."""
-    data, source, done = block.data, block.document.decoder, 0
-    while fault := _first_fault(data, done, block.document.charset):
-        start = max(done, len(data[: fault.start].rstrip(_NON_ASCII)))
-        chance = source.decode(data[start : fault.start], "replace")
-        # What the fallback could have written itself is real text, not chance.
-        if "\ufffd" in chance or read_back(chance, fallback) is not None:
-            start = fault.start
-        end, text = _run_from(block, start, fault.stop, fallback)
-        if end < fault.stop and start < fault.start:
-            start = fault.start
-            end, text = _run_from(block, start, fault.stop, fallback)
-        if end >= fault.stop:
-            yield Edit(block.start + start, block.start + end, text, FALLBACK)
-        done = max(end, fault.stop)
+def fallback_edits(block: Block, fallback: Charset) -> Iterator[Edit]:
+    if block.document.charset is UTF8 and not is_latin(fallback):
+        return _by_line(block, fallback)
+    return _by_fault(block, fallback) if fallback.is_single_byte else _by_character(block, fallback)
 
 
-def _first_fault(data: bytes, start: int, charset: Charset) -> range | None:
-    try:
-        data[start:].decode(charset.codec)
-    except UnicodeDecodeError as error:
-        return range(start + error.start, start + error.start + 1)
-    return None
+def _by_fault(block: Block, fallback: Charset) -> Iterator[Edit]:
+    for start, end in invalid_spans(block):
+        text = decoder_for(fallback).decode(block.part(start, end).data)
+        if not any(map(is_mark, text)):
+            yield Edit(start, end, text, FALLBACK)
 
 
-def _run_from(block: Block, start: int, at_least: int, fallback: Charset) -> tuple[int, str]:
-    """Characters of the fallback, up to the next ASCII or the next real text of the source."""
-    data, decoder, source = block.data, decoder_for(fallback), block.document.decoder
-    end, text = start, ""
-    while end < len(data) and data[end] >= 0x80:
-        if end >= at_least:
-            ahead = data[end : end + 24]
-            rest = source.decode(ahead[: len(ahead) - len(ahead.lstrip(_NON_ASCII))])[:6]
-            if not re.search(MARKS, rest) and read_back(rest, fallback) is not None:
-                break
-        _, length, character = next(decoder.units(data[end : end + 4], decoder.decode(data[end : end + 4])))
-        if is_mark(character):
-            break
-        end, text = end + length, text + character
-    return end, text
+def _by_character(block: Block, fallback: Charset) -> Iterator[Edit]:
+    """A character that only the fallback has may be longer than the fault it causes."""
+    data, decoder, done = block.data, decoder_for(fallback), 0
+    while True:
+        try:
+            data[done:].decode(block.document.charset.codec)
+        except UnicodeDecodeError as error:
+            start = done + error.start
+        else:
+            return
+        ahead = data[start : start + 4]
+        _, length, text = next(decoder.units(ahead, decoder.decode(ahead)))
+        if not is_mark(text):
+            yield Edit(block.start + start, block.start + start + length, text, FALLBACK)
+        done = start + length
+
+
+def _by_line(block: Block, fallback: Charset) -> Iterator[Edit]:
+    text = block.text
+    for line in _FAULTY_LINE.finditer(text):
+        real = (s.span() for s in _VALID_STRETCH.finditer(text, *line.span()) if _is_real(s, fallback))
+        edges = [line.start(), *(edge for span in real for edge in span), line.end()]
+        for first, after in zip(edges[::2], edges[1::2], strict=True):
+            if first < after:
+                yield from _whole(block.part(*block.span(first, after)), fallback)
+
+
+def _is_real(stretch: re.Match[str], fallback: Charset) -> bool:
+    """Whether valid UTF-8 on a faulty line was written as such."""
+    text, line = stretch[0], stretch.string
+    beside = line[max(stretch.start() - 1, 0) : stretch.start()] + line[stretch.end() : stretch.end() + 1]
+    stands_alone = not any(map(is_mark, beside))
+    if read_back(text, fallback) == text and (stands_alone or len(text) > 1):
+        return True
+    if len(text) > _LONGEST_BY_CHANCE or (stands_alone and text < "\u0250" and any(map(str.isalpha, beside))):
+        return True
+    if not fallback.is_single_byte:
+        return stands_alone and max(text) > "\u07ff"
+    reread = decoder_for(fallback).decode(text.encode())
+    is_word = all(category(character)[0] in "LM" for character in reread)
+    return not is_word or any(one.islower() and other.isupper() for one, other in pairwise(reread))
+
+
+def _whole(part: Block, fallback: Charset) -> Iterator[Edit]:
+    """Each run of the fallback's own characters. What it lacks is left for the policy on invalid bytes."""
+    decoder, start, end, run = decoder_for(fallback), 0, 0, ""
+    marked = decoder.decode(part.data)
+    if re.search(MARKS, marked) and not re.search(MARKS, part.text):
+        return
+    for at, after, text in (*decoder.units(part.data, marked), (0, 0, "")):
+        if text and part.data[at] >= 0x80 and not is_mark(text):
+            start, end, run = start if run else at, after, run + text
+        elif run:
+            yield Edit(part.start + start, part.start + end, run, FALLBACK)
+            run = ""

@@ -55,3 +55,11 @@ def describe_loss(loss: Loss, source: Charset, target: Charset) -> str:
         return f"{glyph}{named(loss.character)} at the start would read back as part of a BOM"
     becomes = shown(back) if len(back) == 1 and back != "\ufffd" else "a shift in the encoding"
     return f"{glyph}{named(loss.character)} would read back as {becomes}"
+
+
+def grouped(losses: list[Loss]) -> list[list[Loss]]:
+    """Repeats of one character, or of the same invalid bytes, together."""
+    groups: dict[str | bytes, list[Loss]] = {}
+    for loss in losses:
+        groups.setdefault(loss.character or loss.data, []).append(loss)
+    return list(groups.values())

@@ -17,6 +17,8 @@ from mojiscope.core.scan import position_finder
 MOST_LOSSES = 1000
 # Beyond this many different lost characters, the rest are only counted.
 _MOST_KINDS = 5000
+# Past the limit on losses, the first place of this many different characters is still listed.
+_MOST_FIRSTS = 200
 
 
 class Outcome(NamedTuple):
@@ -51,7 +53,7 @@ def run(
     document, plan = converter.document, converter.plan
     if refused := refusal(document):
         return Outcome(0, 0, Counter(), Counter(), 0, [], False, describe(refused, Facts(document)))
-    located, doomed = 0, False
+    located, doomed, seen = 0, False, set[str]()
 
     def stops(invalid: int, lost: int) -> bool:
         return bool((invalid and plan.invalid == "stop") or (lost and plan.unmappable == "stop"))
@@ -60,16 +62,23 @@ def run(
         nonlocal located, doomed
         converted, losses = converter.convert(pages), list[Loss]()
         invalid, lost = converted.edits[INVALID], converted.lost.total()
+        unseen = converted.lost.keys() - seen if len(seen) < _MOST_FIRSTS and most_losses else set()
         for page in map(document.page, pages) if invalid or lost else ():
-            if located + len(losses) >= most_losses or len(losses) >= invalid + lost:
+            if located + len(losses) < most_losses and len(losses) < invalid + lost:
+                losses += losses_on(page, converter)
+            elif unseen and not unseen.isdisjoint(page.text):
+                losses += (loss for loss in losses_on(page, converter) if loss.character in unseen)
+            elif not unseen:
                 break
-            losses += losses_on(page, converter)
+            unseen.difference_update(loss.character for loss in losses)
         located += len(losses)
+        seen.update(converted.lost)
         doomed = doomed or stops(invalid, lost) or converted.breaks_label
         return (converted._replace(data=b""), len(converted.data), losses), b"" if doomed else converted.data
 
     size = code_points = lost_total = 0
     edits, lost, losses, breaks_label = Counter[str](), Counter[str](), list[Loss](), False
+    listed: set[str | None] = set()
     tasks = document.block_ranges()
     with closing(ordered_writes(work, tasks, write, worthwhile=8)) as results:
         for pages, (converted, length, found) in zip(tasks, results, strict=True):
@@ -77,7 +86,11 @@ def run(
             edits.update(converted.edits)
             lost_total += converted.lost.total()
             lost.update({c: n for c, n in converted.lost.items() if len(lost) < _MOST_KINDS or c in lost})
-            losses += found[: most_losses - len(losses)]
+            for loss in found:
+                is_new = loss.character and loss.character not in listed and len(listed) < _MOST_FIRSTS
+                if len(losses) < most_losses or is_new:
+                    losses.append(loss)
+                    listed.add(loss.character)
             breaks_label |= converted.breaks_label
             if progress:
                 progress(document.size * pages.stop // document.page_count)

@@ -5,6 +5,7 @@ from collections import Counter
 
 from mojiscope.core.charsets import UTF8, Charset
 from mojiscope.core.convert.edits import FALLBACK, INVALID, in_place_of_invalid, with_newlines
+from mojiscope.core.convert.fallback import is_latin
 from mojiscope.core.convert.plan import NEWLINES, Plan
 from mojiscope.core.decoders import decoder_for
 from mojiscope.core.document import Block
@@ -31,7 +32,7 @@ def mend_faults(block: Block, replaced: str, invalid: int, plan: Plan) -> tuple[
     """The text of a block with all its faults dealt with at once, and the count of those edits."""
     if not plan.fallback and plan.invalid != "escape":
         return replaced if plan.invalid == "replace" else block.decode("ignore"), Counter({INVALID: invalid})
-    if block.document.charset is not UTF8 or (plan.fallback and not plan.fallback.is_single_byte):
+    if block.document.charset is not UTF8 or (plan.fallback and not is_latin(plan.fallback)):
         return None
     parts = _ESCAPED_BYTE.split(block.data.decode("utf-8", "surrogateescape"))
     meanings = {}

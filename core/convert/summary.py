@@ -7,6 +7,8 @@ from mojiscope.core.convert.edits import DECLARATION, FALLBACK, INVALID
 from mojiscope.core.convert.encoder import Encoder, read_back
 from mojiscope.core.convert.plan import Plan
 from mojiscope.core.convert.run import Outcome
+from mojiscope.core.examine import Examiner, describe
+from mojiscope.core.findings.facts import Facts
 from mojiscope.core.findings.model import Advice, Remedy
 from mojiscope.core.normalization import normalize
 
@@ -16,7 +18,7 @@ _DONE = {"replace": "replaced", "skip": "dropped", "escape": "escaped", "xml": "
 def changes_made(outcome: Outcome, plan: Plan) -> list[str]:
     said = [f"{plural(outcome.edits[code], code + ' span')} fixed" for code in sorted(plan.fixes)]
     if plan.fallback:
-        said.append(f"{plural(outcome.edits[FALLBACK], 'invalid sequence')} read as {plan.fallback.name}")
+        said.append(f"{plural(outcome.edits[FALLBACK], 'stray sequence')} read as {plan.fallback.name}")
     if outcome.edits[DECLARATION]:
         said.append("charset label updated")
     if outcome.edits[INVALID] and plan.invalid != "stop":
@@ -48,7 +50,9 @@ def caution(converter: Converter) -> Advice | None:
     """For a conversion that is exact, but probably starts from the wrong encoding."""
     document = converter.document
     if document.charset.is_unicode and document.charset is not UTF8:
-        return None
+        examiner = Examiner(Facts(document), frozenset({"ascii-region"}))
+        found = examiner.parts(document.page(document.page_number(document.size)))
+        return describe(found[0], examiner.facts) if found else None
     if document.charset is UTF8:
         if b"\0" not in document.head or converter.plan.fixes & {"nul", "utf16-region"}:
             return None

@@ -1,6 +1,5 @@
 """Containers and compressed formats, told by their first bytes."""
 
-from mojiscope.core.charsets import UNICODE_FORMS
 from mojiscope.core.document import Document
 from mojiscope.core.findings.facts import Facts
 from mojiscope.core.findings.model import Advice, Finding
@@ -57,11 +56,11 @@ _ZIP_CONTENTS = {
     b"opendocument": "OpenDocument",
     b"epub+zip": "EPUB",
 }
-_CONTROLS = bytes([*range(8), *range(0x0E, 0x1A), *range(0x1C, 0x20)])
+CONTROLS = bytes([*range(8), *range(0x0E, 0x1A), *range(0x1C, 0x20)])
 
 
-def _control_count(data: bytes) -> int:
-    return len(data) - len(data.translate(None, _CONTROLS))
+def control_count(data: bytes) -> int:
+    return len(data) - len(data.translate(None, CONTROLS))
 
 
 def find_at_start(document: Document) -> Finding | None:
@@ -80,34 +79,11 @@ def find_at_start(document: Document) -> Finding | None:
     if head.startswith(b"ustar", 257) and b"\0\0" in head[:257]:
         return Finding(0, 1, "binary", detail=("a tar archive", _UNPACK))
     for (offset, magic), name in _DOUBTFUL.items():
-        if head.startswith(magic, offset) and _control_count(head[:16]) >= 2 - (len(magic) > 2):
+        if head.startswith(magic, offset) and control_count(head[:16]) >= 2 - (len(magic) > 2):
             if len(magic) == 2 and b"\0\0" not in head[:64]:
                 continue
             return Finding(0, offset + len(magic), "binary", detail=(name, _NONE))
     return None
-
-
-def looks_like_data(document: Document) -> bool:
-    """Whether a file with no known signature is too full of controls to be text in any encoding."""
-    head = document.head
-    if document.reading.bom or _control_count(head.rstrip(b"\0") or head) < max(3, len(head) // 25):
-        return False
-    if (
-        head.translate(None, b"\0\x0e\x0f")
-        .decode("utf-8", "replace")
-        .translate(dict.fromkeys(b"\t\r\n\x1b"))
-        .isprintable()
-    ):
-        return not head.strip(b"\0")
-    wide_readings = (head.decode(form.codec, "replace")[:-1] for form in UNICODE_FORMS[1:])
-    # Random 16-bit units hit surrogates, private use and unassigned code points; text does not.
-    return not any("\ufffd" not in text and _is_mostly_printable(text) for text in wide_readings) and (
-        not _is_mostly_printable(head.decode("cp037")) or head.count(b"\x40") < len(head) // 20
-    )
-
-
-def _is_mostly_printable(text: str) -> bool:
-    return sum(not (c.isprintable() or c.isspace()) for c in text) <= len(text) // 50
 
 
 def describe(finding: Finding, facts: Facts) -> Advice:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from mojiscope.core.charsets import ASCII, LATIN1, WINDOWS_1252
 from mojiscope.core.compare import first_difference
 from mojiscope.core.findings.facts import Facts
 from mojiscope.core.findings.model import Advice, Finding, Remedy
@@ -23,15 +22,13 @@ def find_after_scan(index: Index, facts: Facts) -> Iterator[Finding]:
 
 def _is_contradicted(label: Label, index: Index) -> bool:
     document, invalid = index.document, index.total.invalid
-    labelled = label.choice.charset
+    labelled = label.meaning
     if label.names(document.charset):
         return invalid > 0
     if document.reading.bom or labelled.extends_ascii != document.charset.extends_ascii:
         return True
     if invalid:
         return False  # it is the reading that does not fit, and the verdict says so
-    if label.syntax == "HTML" and labelled in (ASCII, LATIN1):
-        labelled = WINDOWS_1252  # as browsers take it
     return first_difference(document, labelled) is not None
 
 

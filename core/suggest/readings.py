@@ -44,16 +44,20 @@ class Suggestions(NamedTuple):
 
 def suggest(source: Source) -> Suggestions:
     document = Document(source)
-    examiner = Examiner(Facts(document), FAULTS | {"utf16-region", "nul"})
+    examiner = Examiner(Facts(document), FAULTS | {"utf16-region", "ascii-region", "nul"})
     index = build_index(examiner, budget=100)
     verdict = judge(examiner, index)
     if verdict.diagnosis is Diagnosis.NOT_TEXT:
         return Suggestions("binary", verdict.advice, [])
-    is_in_doubt = verdict.diagnosis is Diagnosis.OTHER_ENCODING or _may_be_disguised(index)
+    is_in_doubt = verdict.diagnosis is Diagnosis.OTHER_ENCODING
     candidates = _Verifier(index, verdict.suspect).candidates() if is_in_doubt else []
     if candidates and candidates[0].charset not in (UTF8, ASCII):
         return Suggestions("likely", Advice(f"Most likely {candidates[0].charset.name}."), candidates)
-    if index.total.invalid or verdict.diagnosis in (Diagnosis.UTF16_APPENDED, Diagnosis.OTHER_ENCODING):
+    if index.total.invalid or verdict.diagnosis in (
+        Diagnosis.UTF16_APPENDED,
+        Diagnosis.MIXED,
+        Diagnosis.OTHER_ENCODING,
+    ):
         no_fit = Advice("No one encoding reads the whole file.")
         return Suggestions(
             "mixed", no_fit if verdict.diagnosis is Diagnosis.OTHER_ENCODING else verdict.advice, []
@@ -75,13 +79,6 @@ def suggest(source: Source) -> Suggestions:
 
 def _is_ascii(index: Index) -> bool:
     return index.total.code_points == index.document.size
-
-
-def _may_be_disguised(index: Index) -> bool:
-    """ISO-2022, and UTF-16 in many alphabets, use only ASCII bytes."""
-    head = index.document.head
-    controls = len(head) - len(head.translate(None, bytes(range(8))))
-    return _is_ascii(index) and (b"\x1b$" in head or controls > len(head) // 4)
 
 
 def _excerpt(document: Document) -> str:

@@ -10,6 +10,7 @@ from mojiscope.core.decoders import decoder_for
 from mojiscope.core.decoders.base import MARKS
 from mojiscope.core.document import Block, spread
 from mojiscope.core.findings.facts import Facts
+from mojiscope.core.findings.utf16_region import covers_file
 from mojiscope.core.index import Index
 from mojiscope.core.labels import find_labels
 
@@ -38,7 +39,7 @@ def _telling_pages(index: Index) -> Iterator[Block]:
 def _telling_lines(pages: Iterable[Block], budget: int, *, faulty_only: bool = False) -> bytes:
     by_page = []
     for page in pages:
-        lines = [line for line in page.data.splitlines() if not line.isascii()]
+        lines = [line for line in page.data.splitlines() if not line.isascii() and b"\0" not in line]
         if faulty_only:
             # Valid UTF-8 on the same line says nothing about the stray bytes.
             lines = [
@@ -109,9 +110,9 @@ def best_fallback(index: Index) -> Charset | None:
 def wide_reading(facts: Facts) -> Charset | None:
     """The UTF-16 or UTF-32 form that a file with no BOM is in from top to end, if it is."""
     document = facts.document
-    if any(region.start == 0 for region in facts.utf16_regions(document.first_page)):
-        region = facts.utf16_regions(document.first_page)[0]
-        return region.charset if region.end >= document.size - 1 else None
+    for region in facts.utf16_regions(document.first_page)[:1]:
+        if covers_file(region, document):
+            return region.charset
     for form in UNICODE_FORMS[3:]:
         text = decoder_for(form).decode(document.head[: len(document.head) // 4 * 4])
         if text and not re.search(f"{MARKS}|\0", text):

@@ -71,7 +71,7 @@ def test_sequences_are_judged_whole(text, target):
 def test_output_reads_back_as_the_source_or_every_loss_is_listed(file, target):
     output, outcome = convert(*file, target)
     if output is None:
-        assert len(outcome.losses) == min(outcome.loss_count, 1000) > 0
+        assert len(outcome.losses[:1000]) == min(outcome.loss_count, 1000) > 0
     else:
         assert text_of(output, target) == text_of(*file)
 
@@ -144,7 +144,15 @@ def test_a_repair_changes_its_spans_and_no_other_byte(file, code):
 
 @pytest.mark.parametrize(
     ("legacy", "text"),
-    [("shift_jis", "表示のテスト"), ("euc-jp", "文字化けです"), ("gbk", "一些中文"), ("cp1251", "Привет")],
+    [
+        ("shift_jis", "表示のテスト"),
+        ("euc-jp", "文字化けです"),
+        ("gbk", "一些中文"),
+        ("cp1251", "Привіт, Він"),
+        ("cp866", "равного права"),
+        ("cp874", "กรุณาเลือก ขนาดไฟล์"),
+        ("gbk", "目录 不存在"),
+    ],
 )
 def test_fallback_reads_the_stray_lines(legacy, text):
     data = "日本 café\n".encode() + text.encode(legacy) + b" ok\n"
@@ -179,3 +187,22 @@ def test_labels(source, updated):
     assert convert(data, "latin1")[0] is None
     assert convert(data, "latin1", declaration="keep")[0] == source.encode()
     assert convert(data, "latin1", declaration="update")[0] == updated.encode()
+
+
+def test_a_late_html_label_is_found_and_latin1_means_windows_1252_there():
+    data = b"<html><style>" + b"p {}\n" * 5000 + b'</style><meta charset="iso-8859-1">it\x92s'
+    assert convert(data, "cp1252")[0] is None
+    assert convert(data, "cp1252", declaration="update")[0].endswith('"utf-8">it’s'.encode())
+    assert convert(data, "cp1252", "same")[0] == data
+
+
+def test_shift_sequences_do_not_depend_on_block_size():
+    data = "語".encode() * 5000
+    subject = converter(data, target="iso-2022-jp")
+    pages = [unit.data for number in range(subject.document.page_count) for unit in preview(subject, number)]
+    assert b"".join(pages) == convert(data, target="iso-2022-jp")[0]
+
+
+def test_a_rare_loss_is_listed_behind_a_flood_of_others():
+    outcome = convert(("Ω\n" * 400_000 + "Ł").encode(), target="latin1")[1]
+    assert (len(outcome.losses), outcome.losses[-1].position) == (1001, (400_001, 1))

@@ -108,6 +108,7 @@ def test_search_modes():
         == find(data, None, "E2 82 AC", mode="hex")
     )
     assert find(data, None, "", 0).span == (3, 5)
+    assert find(data, None, "small e with acute", mode="name").span == (3, 5)
     assert find(data, None, "hiver") == Result(None)
 
 

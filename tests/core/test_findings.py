@@ -100,7 +100,7 @@ def test_utf16_regions_have_exact_bounds(text, codec):
 
 
 @pytest.mark.parametrize("codec", ["utf-16-le", "utf-16-be"])
-@pytest.mark.parametrize("before", ["a\n", "ab\n", "no newline"])
+@pytest.mark.parametrize("before", ["a\n", "ab\n", "no newline", "Log:", "1,"])
 def test_a_long_utf16_region_is_one_finding(codec, before):
     text = "".join(random.Random(3).choices(APPENDED, k=40_000))
     data = before.encode() + f"start\n{text}".encode(codec)
@@ -145,6 +145,29 @@ def docx():
         (b"a\n" + "hello\r\n".encode("utf-16-le"), "utf16-appended", "--fix utf16-region"),
         ("les Ã©tudes".encode(), "mojibake", "--fix mojibake"),
         ("café 語".encode()[:-1], "cut-off", "mid-character"),
+        ("1,日本語\n2,日本語".encode()[:-1] + b"\n3,x\n", "cut-off", "byte limit"),
+        (RUSSIAN.encode("cp1251") * 500 + RUSSIAN.encode(), "mixed", "--fallback windows-1251"),
+        (b"1,K\xc3\n2,it\xe2\x80,x\n", "cut-off", "byte limit"),
+        (
+            b"start\r\n" + "l’option ενεργή 設定\r\n".encode("utf-16-le"),
+            "utf16-appended",
+            "--fix utf16-region",
+        ),
+        (
+            b"Gr\xf6\xdfe ok\r\n" + "gelöscht\r\n".encode("utf-16-le"),
+            "utf16-appended",
+            "--fallback windows-1252",
+        ),
+        (b"1\x01Jos\xe9\x01Paris\x0112\n" * 30, "other-encoding", "-f windows-1252"),
+        (
+            b"caf\xe9 cr\xe8me d\xe9j\xe0\n" * 50_000 + "said ”ok\n".encode(),
+            "mixed",
+            "--fallback windows-1252",
+        ),
+        ("first\r\n".encode("utf-16") + b"appended by cmd\r\n", "mixed", "offset 16"),
+        ("Привет".encode("utf-16-le"), "other-encoding", "-f utf-16le"),
+        ("日本語".encode("iso2022_jp"), "other-encoding", "-f iso-2022-jp"),
+        (b"a\xed\xa0\xbd b\xc0\x80", "damaged", "--invalid replace"),
         (random.Random(4).randbytes(5000), "not-text", "not text"),
         (gzip.compress(b"a"), "not-text", "gzip"),
         (docx(), "not-text", "docx"),

@@ -7,9 +7,11 @@ from collections.abc import Iterator
 
 from mojiscope.core.characters import plural
 from mojiscope.core.document import Document
-from mojiscope.core.findings.binary import find_at_start, looks_like_data
+from mojiscope.core.findings.binary import find_at_start
 from mojiscope.core.findings.catalogue import parse_codes
+from mojiscope.core.findings.facts import Facts
 from mojiscope.core.findings.model import Severity
+from mojiscope.core.findings.raw_data import looks_like_data
 from mojiscope.core.names import resolve
 from mojiscope.core.report import Entry, Report
 from mojiscope.core.source import STDIN, Source
@@ -61,7 +63,7 @@ class _Check:
 
     def _check(self, source: Source) -> int:
         options, document = self._options, Document(source, self._choice)
-        if self._walking and (find_at_start(document) or looks_like_data(document)):
+        if self._walking and (find_at_start(document) or looks_like_data(Facts(document))):
             self._skipped += 1
             return 0
         with progress_bar(source.name, source.size, wanted=not options.quiet) as progress:
@@ -98,7 +100,7 @@ class _Check:
             say((f"{name}: ", "title"), report.counts_in_words() + more)
             say((f"{name}: ", "title"), report.verdict.advice.for_commands)
         elif len(self._options.paths) <= 1 and not self._walking:
-            say((f"{name}: ", "title"), ("no findings", "good"), f". {report.verdict.advice.sentence}")
+            say((f"{name}: ", "title"), ("no findings", "good"), f". {report.verdict.advice.for_commands}")
 
     def _print_json(self, report: Report) -> None:
         """Written piece by piece, since there may be millions of findings."""

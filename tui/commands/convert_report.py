@@ -3,10 +3,9 @@
 from mojiscope.core.characters import code_point, hex_bytes, plural
 from mojiscope.core.convert.converter import Converter
 from mojiscope.core.convert.edits import INVALID
-from mojiscope.core.convert.losses import Loss, describe_loss
+from mojiscope.core.convert.losses import Loss, describe_loss, grouped
 from mojiscope.core.convert.run import Outcome
 from mojiscope.core.convert.summary import caution, changes_made, lossless_alternatives
-from mojiscope.core.findings.model import Severity
 from mojiscope.tui.console import remark
 
 _MOST_GROUPS, _MOST_PLACES = 40, 5
@@ -71,11 +70,9 @@ def summarise(converter: Converter, outcome: Outcome, destination: str | None, w
 
 def _list_losses(converter: Converter, outcome: Outcome) -> None:
     document = converter.document
-    groups: dict[str | bytes, list[Loss]] = {}
-    for loss in outcome.losses:
-        groups.setdefault(loss.character or loss.data, []).append(loss)
+    groups = grouped(outcome.losses)
     all_listed = len(outcome.losses) == outcome.loss_count
-    for first, *repeats in list(groups.values())[:_MOST_GROUPS]:
+    for first, *repeats in groups[:_MOST_GROUPS]:
         count = max(outcome.lost[first.character or ""], len(repeats) + 1)
         places = ", ".join(f"{loss.position.line}:{loss.position.column}" for loss in repeats[:_MOST_PLACES])
         at_least = "" if first.character or all_listed else "at least "
@@ -86,7 +83,7 @@ def _list_losses(converter: Converter, outcome: Outcome) -> None:
             (first.kind, "error" if outcome.stopped_by_losses else "warning"),
             f" at offset {first.offset}: {describe_loss(first, document.charset, converter.target)}{times}{also}",
         )
-    if len(groups) > _MOST_GROUPS or outcome.lost.keys() - groups.keys():
+    if len(groups) > _MOST_GROUPS or outcome.lost.keys() - {loss.character for loss in outcome.losses}:
         remark("  and more; --json --max-losses 0 lists every one")
 
 
@@ -95,11 +92,15 @@ def _ways_out(converter: Converter, outcome: Outcome) -> list[str]:
     if outcome.edits[INVALID] and plan.invalid == "stop":
         from mojiscope.core.report import Report
 
-        advice = Report(converter.document, Severity.WARNING, limit=1).verdict.advice
-        if advice.remedy and advice.remedy.option not in " ".join(plan.options()):
-            ways.append(advice.for_commands)
+        verdict, given = Report(converter.document, limit=1).verdict, " ".join(plan.options())
+        if any(
+            remedy and remedy.option not in given
+            for remedy in (verdict.advice.remedy, verdict.remedy_for_faults)
+        ):
+            ways.append(verdict.advice.for_commands)
         ways.append("To go on despite invalid input: --invalid replace, skip or escape")
     if outcome.lost_total and plan.unmappable == "stop":
-        ways.append(f"To keep every character: {' or '.join(lossless_alternatives(converter, outcome))}")
+        alternatives = " or ".join(lossless_alternatives(converter, outcome))
+        ways.append(f"To keep the characters that {converter.target.name} would lose: {alternatives}")
         ways.append("To go on without them: --unmappable replace, skip, xml or escape")
     return ways

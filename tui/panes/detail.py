@@ -4,13 +4,13 @@ from mojiscope.core.characters import name_of, plural
 from mojiscope.tui.cells import Cell
 from mojiscope.tui.panes.look import Look
 from mojiscope.tui.pictures import in_column
-from mojiscope.tui.rows import Row
+from mojiscope.tui.rows import Row, width_of
 from mojiscope.tui.survey import Survey
 
 _MOST_BYTES = 8
 
 
-def place_row(survey: Survey, cell: Cell | None, look: Look) -> Row:
+def place_row(survey: Survey, cell: Cell | None, look: Look, width: int) -> Row:
     if not cell:
         return [("offset 0", "")]
     row: Row = [("offset ", "dim"), (f"{look.cursor}", "title"), (f" (0x{look.cursor:X})  ", "dim")]
@@ -23,8 +23,10 @@ def place_row(survey: Survey, cell: Cell | None, look: Look) -> Row:
     if look.selection:
         return [*row, (f" {plural(len(look.selection), 'byte')} selected ", "selected")]
     row.append((" ".join(look.byte(byte).strip() for byte in cell.data[:_MOST_BYTES]), "title"))
-    bits = " ".join(f"{byte:08b}" for byte in cell.data[:4])
-    return row if look.radix == 2 or len(cell.data) > 4 else [*row, (f" = {bits}", "dim")]
+    if width_of(row) > width:
+        row[2] = "  ", ""  # the offset in hexadecimal is the least needed
+    bits = [(" = " + " ".join(f"{byte:08b}" for byte in cell.data), "dim")]
+    return row + bits if look.radix != 2 and width_of(row + bits) <= width else row
 
 
 def character_row(cell: Cell, look: Look) -> Row:

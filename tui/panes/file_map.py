@@ -58,7 +58,7 @@ class FileMap:
                         page = stretch.pages.start + skipped
                         mark(page * PAGE, (page + 1) * PAGE, code)
                         bits = bits >> skipped + step << skipped + step
-            for page in stretch.pages if document.page_count <= _SMALL else ():
+            for page in stretch.pages if document.page_count <= _SMALL and not survey.refusal else ():
                 for finding in survey.examiner.parts(document.page(page)):
                     mark(finding.offset, finding.end, finding.code)
         self._stretches_done = len(index.stretches)

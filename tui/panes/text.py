@@ -45,7 +45,15 @@ class Text(Pane[TextLine]):
             return "".join(in_text(character, self.look.ascii_only) for character in cell.text)
         if cell.style == "error":
             return f"‹{hex_bytes(cell.data)}›"
-        return "" if cell.data else "✗" if cell.mark == "error" else "‹›"
+        return (
+            ""
+            if cell.data
+            else "‹lost›"
+            if cell.mark == "error"
+            else "‹no BOM›"
+            if cell.cause == "bom"
+            else "‹cut›"
+        )
 
     def _sits_on(self, cell: Cell, base: Cell) -> bool:
         return not (self.look.ascii_only or base.style or cell.style) and is_accent(cell.text[:1])

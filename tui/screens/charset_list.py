@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from mojiscope.core import names
 from mojiscope.core.charsets import CHARSETS
+from mojiscope.core.languages import usual_encodings
 from mojiscope.core.names import Choice
 from mojiscope.tui.rows import Row
 from mojiscope.tui.screens.dialog import Host
@@ -28,7 +29,11 @@ def _matching(typed: str) -> list[Option]:
         if exact
         else []
     )
-    rest = [c for c in CHARSETS.values() if names.matches(c, typed) and not (exact and c == exact.charset)]
+    found = [
+        *map(CHARSETS.__getitem__, usual_encodings(typed)),
+        *(c for c in CHARSETS.values() if names.matches(c, typed)),
+    ]
+    rest = [charset for charset in dict.fromkeys(found) if not (exact and charset == exact.charset)]
     return first + [Option(charset.name, Choice(charset), charset.title) for charset in rest]
 
 
@@ -48,7 +53,12 @@ class CharsetList(FilteredList[Option]):
     def settings_with(self, choice: Choice | None) -> Settings: ...
 
     def items(self) -> list[Option]:
-        return _matching(self.field.text) if self.field.text.strip() else self.leading() + _matching("")
+        if self.field.text.strip():
+            return _matching(self.field.text)
+        leading = self.leading()
+        return leading + [
+            option for option in _matching("") if option.name not in {first.name for first in leading}
+        ]
 
     def list_height(self, room: int) -> int:
         return max(room * 2 // 5 - self.needs_preview * 2, 3)

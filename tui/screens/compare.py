@@ -159,7 +159,10 @@ class Compare(Dialog):
         source = self.session.document.charset
         target = self.session.state.settings.plan.charset_for(source)
         pair = (source, target) if source != target else (WINDOWS_1252, UTF8)
-        text, label_width = self._excerpt(), max(len(charset.name) for charset in pair) + 2
+        text, label_width = (
+            self._excerpt(),
+            max(len("written as"), *(len(charset.name) for charset in pair)) + 2,
+        )
         column = (width - label_width) // 2
         rows: list[Row] = [[("The text ", "dim"), *self._drawn(text)], []]
         rows.append(

@@ -49,7 +49,7 @@ class Copy(Dialog):
         return self._picker.draw(len(self._forms), row_of, width, len(self._forms))
 
     def keys(self) -> list[tuple[str, str]]:
-        return [("t h e", "copy so"), ("↑↓ Enter", "choose"), ("Esc", "cancel")]
+        return [("t", "text"), ("h", "hex"), ("e", "escapes"), ("Enter", "the lit one"), ("Esc", "cancel")]
 
     def click(self, row: int) -> None:
         if self._picker.click(row, len(self._forms)):

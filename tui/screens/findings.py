@@ -81,13 +81,13 @@ class Findings(Dialog):
                 picker.index, picker.top = picker.index - surplus, picker.top - surplus
 
     def _kinds(self) -> dict[str, int]:
-        survey = self.session.survey
-        severities = {code: severity_of(code, survey.examiner.facts) for code in survey.index.counts}
+        survey, counts = self.session.survey, self.session.survey.counts
+        severities = {code: severity_of(code, survey.examiner.facts) for code in counts}
         codes = sorted(
             (code for code in severities if severities[code] <= self._level),
             key=lambda code: (severities[code], code),
         )
-        return {code: survey.index.counts[code] for code in codes}
+        return {code: counts[code] for code in codes}
 
     def note(self) -> Row:
         return tabs(list(_LEVELS.values()), _LEVELS[self._level])

@@ -30,8 +30,10 @@ class ReadAs(CharsetList):
     def body(self, width: int, room: int) -> list[Row]:
         if self._suggestions is not self.session.suggestions:
             # They arrive above the highlight, which must stay on its encoding.
-            count, self._suggestions = len(self.items()), self.session.suggestions
-            self.picker.index += (len(self.items()) - count) * bool(self.picker.index)
+            before, self._suggestions = self.current, self.session.suggestions
+            self.picker.index = next(
+                (n for n, option in enumerate(self.items()) if before and option.name == before.name), 0
+            )
         return super().body(width, room - 2) + (wrap(self._evidence(), width) + [[]] * 2)[:2]
 
     def _evidence(self) -> Row:

@@ -5,7 +5,7 @@ from typing import Any
 
 from mojiscope.core.characters import plural
 from mojiscope.core.convert import output
-from mojiscope.core.convert.losses import Loss, describe_loss
+from mojiscope.core.convert.losses import Loss, describe_loss, grouped
 from mojiscope.core.convert.run import Outcome
 from mojiscope.core.convert.summary import caution, changes_made, lossless_alternatives
 from mojiscope.core.errors import Problem
@@ -17,6 +17,7 @@ from mojiscope.tui.screens.dialog import Dialog, Host
 from mojiscope.tui.screens.widgets import Field, Picker
 
 _LABEL = 10
+_WAYS = {"--normalize nfc": "x to normalize to nfc", "--bom add": "b to add a BOM"}
 
 
 def _identity(path: str) -> int | None:
@@ -37,6 +38,7 @@ class Review(Dialog):
         self._writing: Job | None = None
         self._progress = 0.0
         self._before: int | None = None  # the file at the path when the write began
+        self._listed: list[tuple[Loss, int]] = []
         self._alternatives: list[str] | None = None
 
     @property
@@ -72,12 +74,7 @@ class Review(Dialog):
                 ),
             ]
         if objection := outcome.objection:
-            way = (
-                f" Esc, then {'e' if objection.remedy.setting == 'source' else 'x'} sets that."
-                if objection.remedy
-                else ""
-            )
-            facts.append(("Stopped", [(objection.sentence, "bad"), (way, "")]))
+            facts.append(("Stopped", [(objection.sentence, "bad")]))
             if not outcome.output_bytes:
                 return facts
         sizes = f"{document.size:,} → {plural(outcome.output_bytes, 'byte')}"
@@ -103,21 +100,28 @@ class Review(Dialog):
             return [*row, ("The policies set with x allow them.", "")]
         if outcome.lost_total and self._alternatives is None:
             self._alternatives = lossless_alternatives(self._converter, outcome)
-        ways = f" Nothing is lost with {' or '.join(self._alternatives)}." if self._alternatives else ""
-        return [*row, (f"They stop the write; Esc, then x sets repairs and policies.{ways}", "")]
+        ways = [_WAYS.get(option) or f"t for {option.split()[1]}" for option in self._alternatives or []]
+        ways.append("x for repairs and policies")
+        return [*row, (f"They stop the write. Press Esc, then {', or '.join(ways)}.", "")]
 
-    def _loss_row(self, loss: Loss) -> Row:
-        outcome, what = (
-            self._outcome,
-            describe_loss(loss, self.session.document.charset, self._converter.target),
-        )
-        count = outcome.lost[loss.character or ""] if outcome else 0
-        where = f"{loss.position.line}:{loss.position.column}"
+    def _losses(self) -> list[tuple[Loss, int]]:
+        """The first of each kind with its count, and then the repeats with none."""
+        if self._outcome and not self._listed:
+            groups, lost = grouped(self._outcome.losses), self._outcome.lost
+            self._listed = [(group[0], max(lost[group[0].character or ""], len(group))) for group in groups]
+            repeats = sorted((loss for group in groups for loss in group[1:]), key=lambda loss: loss.offset)
+            self._listed += [(loss, 0) for loss in repeats]
+        return self._listed
+
+    def _loss_row(self, number: int) -> Row:
+        loss, count = self._losses()[number]
+        what = describe_loss(loss, self.session.document.charset, self._converter.target)
+        where, times = f"{loss.position.line}:{loss.position.column}", f"×{count:,}" if count else "again"
         return [
             (f"{where:>9} ", ""),
+            (f"{times:<5} ", "title" if count else "dim"),
             (f"{loss.kind} ", "bad"),
             (what, ""),
-            (f" (×{count:,})" * (count > 1), "dim"),
         ]
 
     def body(self, width: int, room: int) -> list[Row]:
@@ -136,15 +140,18 @@ class Review(Dialog):
             )
         losses, self._list_top = self._outcome.losses if self._outcome else [], len(top)
         if losses and (height := min(len(losses), room - len(top) - len(bottom), max(room // 3, 4))) > 0:
-            top += self._picker.draw(
-                len(losses), lambda number: self._loss_row(losses[number]), width, height
-            )
+            top += self._picker.draw(len(losses), self._loss_row, width, height)
         return top[: max(room - len(bottom), 0)] + bottom[-room:]
 
     def keys(self) -> list[tuple[str, str]]:
         outcome = self._outcome
         if self._writing:
             return [("Esc", "cancel, leaving nothing behind")]
+        if outcome and outcome.objection:
+            remedy = outcome.objection.remedy
+            return [*([("Enter", wording.remedy_in_words(remedy))] if remedy else []), ("Esc", "close")]
+        if isinstance(self.session.trial, Problem):
+            return [("Esc", "close"), *([("then R", "reloads")] if self.session.source.change() else [])]
         if outcome and outcome.stopped_by_losses:
             return [("↑↓", "choose a loss"), ("Enter", "go to it"), ("Esc", "close")]
         losses = [("↑↓ Tab", "go to a loss")] if outcome and outcome.losses else []
@@ -166,7 +173,7 @@ class Review(Dialog):
             and not self._writing
             and self._picker.click(row - self._list_top, len(self._outcome.losses))
         ):
-            self.session.update(cursor=self._outcome.losses[self._picker.index].offset)
+            self.session.update(cursor=self._losses()[self._picker.index][0].offset)
 
     def press(self, key: str) -> None:
         outcome = self._outcome
@@ -176,19 +183,22 @@ class Review(Dialog):
             self._asks_to_replace = False
             if key in ("y", "Y"):
                 self._write(replace=True)
+        elif key == "enter" and outcome and outcome.objection:
+            if remedy := outcome.objection.remedy:
+                self.session.change(self.session.state.settings.with_remedy(remedy))
+                self.host.perform("review")
         elif outcome and outcome.losses and (key == "tab" or (key == "enter" and outcome.stopped_by_losses)):
-            self._go_to_loss(outcome)
+            self._go_to_loss(self._losses()[self._picker.index][0])
         elif key == "enter":
             self._write(replace=False)
         elif key == "ctrl+y":
             self.host.copy_to_clipboard(self.command())
         elif outcome and outcome.losses and self._picker.press(key, len(outcome.losses)):
-            self.session.update(cursor=outcome.losses[self._picker.index].offset)
+            self.session.update(cursor=self._losses()[self._picker.index][0].offset)
         else:
             self._field.press(key)
 
-    def _go_to_loss(self, outcome: Outcome) -> None:
-        loss = outcome.losses[min(self._picker.index, len(outcome.losses) - 1)]
+    def _go_to_loss(self, loss: Loss) -> None:
         what = describe_loss(loss, self.session.document.charset, self._converter.target)
         self.session.update(cursor=loss.offset, preview=True)
         self.session.say(f"Nothing written: {what}. x sets repairs and policies.", "bad")
@@ -229,7 +239,7 @@ class Review(Dialog):
             )
             self.host.close()
         elif message.stopped_by_losses and message.losses:
-            self._go_to_loss(message)
+            self._go_to_loss(message.losses[0])
         else:
             self.session.trial, self.problem = message, "Nothing was written."
 

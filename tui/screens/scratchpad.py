@@ -4,12 +4,13 @@ import re
 from contextlib import suppress
 
 from mojiscope.core import typed
+from mojiscope.core.convert.plan import Plan
 from mojiscope.core.errors import Problem
 from mojiscope.core.source import Source
 from mojiscope.tui.rows import Row
 from mojiscope.tui.screens.dialog import Dialog, Host
 from mojiscope.tui.screens.prompt import Prompt
-from mojiscope.tui.state import State
+from mojiscope.tui.state import Settings, State
 
 NAME = "scratchpad"
 _LOOKS_LIKE_HEX = re.compile(
@@ -54,9 +55,12 @@ class Scratchpad(Prompt):
             data = text.encode(errors="replace")
         else:
             data = typed.parse_hex(text) if kind == "hex" else typed.parse_code_points(text).encode()
-        state = self.session.state
+        state, plan = self.session.state, self.session.state.settings.plan
         fresh = State(
-            state.settings._replace(source=None), pane=state.pane, radix=state.radix, preview=state.preview
+            Settings(plan=Plan(plan.target, plan.bom, plan.newline)),
+            pane=state.pane,
+            radix=state.radix,
+            preview=state.preview,
         )
         self.session.set(fresh, Source(NAME, data))
 

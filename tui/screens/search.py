@@ -11,7 +11,7 @@ class Search(Prompt):
     modes = {  # noqa: RUF012
         "text": "Text (any case, unless it has capitals), U+00E9, \\xE9 or \\N{euro sign}.",
         "hex": "Bytes, such as C3 A9 or 0xE9 or %C3%A9.",
-        "name": "A character's name, such as no-break space.",
+        "name": "A character's name or words from it, such as no-break space or omega.",
         "non-ASCII": "The next character that is not ASCII; just press Enter.",
     }
 
