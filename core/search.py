@@ -9,6 +9,7 @@ import unicodedata2
 
 from mojiscope.core import typed
 from mojiscope.core.characters import CONTROL_NAMES
+from mojiscope.core.charsets import UTF8
 from mojiscope.core.document import Block, Document
 from mojiscope.core.errors import Problem
 from mojiscope.core.parallel import ordered_map
@@ -17,6 +18,7 @@ _LONGEST = 256
 # Ideographs and Hangul syllables are left out: their names are only numbers and sounds.
 _NAMED = (range(0x3400), range(0xA000, 0xAC00), range(0xFB00, 0x20000), range(0xE0000, 0xE01F0))
 _GLANCE = 16  # pages
+_ODD_CASES = {"i": "İı", "k": "\u212a", "s": "ſ"}
 _NON_ASCII = re.compile("[^\0-\x7f]")
 Span = tuple[int, int]
 
@@ -24,8 +26,13 @@ Span = tuple[int, int]
 class Query(NamedTuple):
     pattern: re.Pattern[str] | None = None
     data: bytes = b""
-    # Exact text, for a quick look at whole blocks.
+    # The text as typed, for a quick look at whole blocks.
     literal: str = ""
+
+    @property
+    def odd_cases(self) -> list[bytes]:
+        """Ignoring case, three ASCII letters also match letters beyond ASCII."""
+        return [odd.encode() for letter, odds in _ODD_CASES.items() if letter in self.literal for odd in odds]
 
 
 class Result(NamedTuple):
@@ -36,6 +43,7 @@ class Result(NamedTuple):
 def parse_query(text: str, mode: str = "text") -> Query:
     if len(text) > _LONGEST:
         raise Problem(f"a search is at most {_LONGEST} characters long")
+    text = text.encode(errors="replace").decode()
     if mode == "non-ASCII" or not text:
         return Query(_NON_ASCII)
     if mode == "hex" or (mode == "text" and re.match(r"(?i)\\x[0-9a-f]{2}", text)):
@@ -46,7 +54,7 @@ def parse_query(text: str, mode: str = "text") -> Query:
         return _named(braced[1] if braced else text)
     if text != text.lower() or text == text.upper():
         return _exactly(text)
-    return Query(re.compile(re.escape(text), re.IGNORECASE))
+    return Query(re.compile(re.escape(text), re.IGNORECASE), literal=text)
 
 
 def _exactly(text: str) -> Query:
@@ -94,10 +102,16 @@ def _may_match(document: Document, pages: range, query: Query) -> bool:
     block = _with_overlap(document, pages)
     if not query.pattern:
         return query.data in block.data or pages.start == 0
-    text = block.decode("replace")
-    if query.literal:
-        return query.literal in text
-    return not text.isascii() if query.pattern is _NON_ASCII else bool(query.pattern.search(text))
+    if query.pattern is _NON_ASCII:
+        return not block.decode("replace").isascii()
+    any_case = query.pattern.flags & re.IGNORECASE
+    if query.literal and document.charset.is_unicode and not any_case:
+        return document.decoder.encode(query.literal) in block.data
+    if query.literal.isascii() and any_case and document.charset is UTF8:
+        return query.literal.encode() in block.data.lower() or any(
+            odd in block.data for odd in query.odd_cases
+        )
+    return bool(query.pattern.search(block.decode("replace")))
 
 
 def _first_match(

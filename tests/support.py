@@ -1,5 +1,6 @@
 """Shorthands and input strategies that the tests share."""
 
+import codecs
 import json
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from mojiscope.core.decoders import decoder_for
 from mojiscope.core.document import Document
 from mojiscope.core.findings.facts import Facts
 from mojiscope.core.findings.model import Severity
+from mojiscope.core.mojibake.misreadings import byte_table
 from mojiscope.core.names import resolve
 from mojiscope.core.report import Report
 from mojiscope.core.seams import PAGE
@@ -114,3 +116,10 @@ def files(draw, name, broken=True):
 
 def any_file(names=FAMILIES, broken=True):
     return st.sampled_from(names).flatmap(lambda name: st.tuples(files(name, broken), st.just(name)))
+
+
+def damage(text, chain):
+    """What `text` becomes when its UTF-8 is read as each misreading in turn."""
+    for misreading in chain:
+        text = codecs.charmap_decode(text.encode(), "strict", byte_table(misreading))[0]
+    return text

@@ -122,15 +122,25 @@ class Converter:
 
     def _by_pieces(self, block: Block, pages: range) -> Converted:
         text, invalid = block.replaced()
-        plain = not (invalid or self.plan.fixes or self.plan.normalize or self._updates_label(block))
-        parts = [block] if plain else map(self.document.page, pages)
-        pieces = [piece for part in parts for piece in apply_stages(part, self._stages)]
-        made = Counter(piece.cause for piece in pieces if isinstance(piece, Edit) and not piece.goes_on)
-        del made[edits.NEWLINE], made[edits.NORMALIZED]
+        is_stateful = self.document.charset.family is Family.ISO2022
+        is_plain = not (
+            invalid or is_stateful or self.plan.fixes or self.plan.normalize or self._updates_label(block)
+        )
+        made = Counter[str]()
+
+        def pieces() -> Iterator[Piece]:
+            """One at a time, since a block full of faults has far more of them than it is wise to hold."""
+            for part in [block] if is_plain else map(self.document.page, pages):
+                for piece in apply_stages(part, self._stages):
+                    if isinstance(piece, Edit) and not piece.goes_on:
+                        made[piece.cause] += 1
+                    yield piece
+
         if self._copies_bytes:
-            data, lost = self._copy(pieces)
+            data, lost = self._copy(pieces())
         else:
-            data, lost = self._encode("".join([piece.text for piece in pieces]), pages.start == 0)
+            data, lost = self._encode("".join([piece.text for piece in pieces()]), pages.start == 0)
+        del made[edits.NEWLINE], made[edits.NORMALIZED]
         return Converted(data, len(text) - invalid, made, lost)
 
     @cached_property
@@ -210,20 +220,20 @@ class Converter:
         data, lost = self.encoder.encode(text)
         return data, lost + leading if leading else lost
 
-    def _copy(self, pieces: list[Piece]) -> tuple[bytes, Counter[str]]:
+    def _copy(self, pieces: Iterator[Piece]) -> tuple[bytes, Counter[str]]:
         decoder, seams = self.document.decoder, self.document.seams
         newline = decoder.encode(self._newline)
-        output, lost = [], Counter[str]()
+        output, lost = bytearray(), Counter[str]()
         for piece in pieces:
             if isinstance(piece, Block):
                 shifts_kept = not newline or self.target.family is Family.ISO2022
-                output.append(
+                output += (
                     piece.data if shifts_kept else with_newlines(piece.data, seams.cr, seams.lf, newline)
                 )
                 continue
             data, piece_lost = self._encode(piece.text, is_first=False)
             # New text starts and ends in ASCII; the bytes around it may be in another shift state.
             reset = decoder.reset if seams.state_at(piece.start) else b""
-            output += [reset, data, seams.state_at(piece.end)]
+            output += reset + data + seams.state_at(piece.end)
             lost += piece_lost
-        return b"".join(output), lost
+        return bytes(output), lost

@@ -30,8 +30,16 @@ _EVERYDAY_PAIRS = frozenset(
     }.items()
     for second in seconds
 )
-# How the UTF-8 of dashes, curly quotes, the euro sign and a byte order mark begins.
-_PUNCTUATION_STARTS = (b"\xe2\x80", b"\xe2\x82", b"\xef\xbb")
+# How the UTF-8 of dashes, curly quotes, the euro sign, dingbats, full-width forms and a BOM begins.
+_PUNCTUATION_STARTS = (
+    b"\xe2\x80",
+    b"\xe2\x82",
+    b"\xe2\x98",
+    b"\xe2\x99",
+    b"\xe2\x9c",
+    b"\xef\xbb",
+    b"\xef\xbc",
+)
 
 
 @cache

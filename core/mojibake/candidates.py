@@ -19,6 +19,7 @@ _UTF8_RUN = (
     rb"|(?:\xe0[\xa0-\xbf]|[\xe1-\xec\xee\xef][\x80-\xbf]|\xed[\x80-\x9f])[\x80-\xbf]"
     rb"|(?:\xf0[\x90-\xbf]|[\xf1-\xf3][\x80-\xbf]|\xf4[\x80-\x8f])[\x80-\xbf]{2})++"
 )
+_ENDS_A_WORD = "\xa0\xad…»«”“’—–®™©·•†"
 
 
 class Candidate(NamedTuple):
@@ -67,7 +68,11 @@ def _gain(before: str, damaged: str, repaired: str, after: str) -> int:
         # These begin all misread Latin-1, and are otherwise met in words set in capitals.
         in_capitals = left.isupper() and (before[0].isupper() or not right.islower())
         is_possessive = damaged[-1] == "’" and right.islower()
-        gain += 0 if in_capitals or is_possessive else ODD
+        splits_word = right.isupper() and not damaged[-1].isalpha() and damaged[-1] not in _ENDS_A_WORD
+        gain += 0 if (in_capitals and not splits_word) or is_possessive else ODD
+    if damaged[0] in "âïð" and damaged[1] not in _ENDS_A_WORD and not repaired[0].isalpha():
+        # These begin all misread symbols and emoji, and no word goes on from them like this.
+        gain += 2 * ODD
     if len(repaired) > 1 and repaired.isalpha() and not oddity(repaired):
         # Chance seldom lines up several sequences that spell a word.
         gain += len(repaired) - 1
@@ -93,5 +98,8 @@ def find_candidates(passage: str) -> tuple[Candidate, ...]:
         before, after = passage[start : start + CONTEXT], passage[end + CONTEXT : end + 2 * CONTEXT]
         repaired = utf8.decode()
         gain = _gain(before, run[start:end], repaired, after)
+        if _utf8_run().fullmatch(_encoder(misreadings[0])(repaired)):
+            # Still odd, but chance does not spell UTF-8 twice over.
+            gain = max(gain, 2 * ODD)
         candidates.append(Candidate(start, end, repaired, misreadings, gain))
     return tuple(sorted(candidates, key=lambda found: -found.gain))

@@ -1,6 +1,5 @@
 """The code pages that UTF-8 is mistaken for, and what its bytes look like in each."""
 
-import codecs
 from collections.abc import Sequence
 from functools import cache
 from itertools import groupby
@@ -30,13 +29,6 @@ def byte_table(misreading: str) -> str:
     while (byte := table.find("\ufffd")) >= 0:
         table = table.replace("\ufffd", chr(byte), 1)
     return table
-
-
-def damage(text: str, chain: Sequence[str]) -> str:
-    """What `text` becomes when its UTF-8 is read as each misreading in turn."""
-    for misreading in chain:
-        text = codecs.charmap_decode(text.encode(), "strict", byte_table(misreading))[0]
-    return text
 
 
 def describe_chain(chain: Sequence[str]) -> str:

@@ -115,8 +115,9 @@ def _with_earlier_damage(line: str, spans: list[Span], layers: int) -> list[Span
     mended = "".join(pieces) + line[position:]
     if find_anchor(mended) < 0:
         return spans
-    # The file's evidence is about the last misreading only.
-    earlier = {(span.start, span.end): span for span in _line_spans(mended, frozenset, layers)}
+    # A program that misread the text once may well have done so before.
+    repeated = frozenset(span.chain[0] for span in spans)
+    earlier = {(span.start, span.end): span for span in _line_spans(mended, lambda: repeated, layers)}
     return [
         Span(span.start, span.end, inner.repaired, inner.chain + span.chain) if inner else span
         for span, inner in zip(spans, map(earlier.get, extents), strict=True)

@@ -15,7 +15,8 @@ import ftfy
 
 from mojiscope.core.mojibake import find_spans, gather_evidence
 from mojiscope.core.mojibake.anchors import find_anchor
-from mojiscope.core.mojibake.misreadings import MISREADINGS, damage
+from mojiscope.core.mojibake.misreadings import MISREADINGS
+from tests.support import damage
 
 SCRIPTS = {"LATIN": "Latin", "CYRILLIC": "Cyrillic", "GREEK": "Greek"} | dict.fromkeys(
     ["CJK", "HIRAGANA", "KATAKANA", "HANGUL"], "CJK"

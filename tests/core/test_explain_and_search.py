@@ -109,6 +109,7 @@ def test_search_modes():
     )
     assert find(data, None, "", 0).span == (3, 5)
     assert find(data, None, "small e with acute", mode="name").span == (3, 5)
+    assert find("İZMİR".encode(), None, "izmir").span == (0, 7)
     assert find(data, None, "hiver") == Result(None)
 
 

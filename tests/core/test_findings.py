@@ -46,6 +46,8 @@ def test_ordinary_text_is_quiet(text):
         ("a \u2066b\nc \u202ed\u202c", [("bidi-control", 2, 3), ("bidi-control", 9, 3)]),
         ("a\0\0\0b", [("nul", 1, 3)]),
         ("\ufeff#!/bin/sh\r\n", [("script-header", 0, 3), ("script-header", 12, 1)]),
+        ("âœ” done", [("mojibake", 0, 7)]),
+        ("DOS AÃ‘OS", [("mojibake", 5, 5)]),
         ("itâ\x80\x99s", [("mojibake", 2, 6)]),
         ('<?xml version="1.0" encoding="latin1"?><a>é</a>', [("declaration-mismatch", 30, 6)]),
         ('<?xml version="1.0" encoding="latin1"?><a>e</a>', []),

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from mojiscope.core.mojibake import Span, describe_chain, find_spans, gather_evidence
 from mojiscope.core.mojibake.anchors import anchor_seconds, is_anchor
-from mojiscope.core.mojibake.misreadings import MISREADINGS, damage
+from mojiscope.core.mojibake.misreadings import MISREADINGS
+from tests.support import damage
 
 SENTENCES = [
     "Le garçon a préféré rester à l’école.",

@@ -1,23 +1,20 @@
-"""`w`: what would be written, and the write itself."""
+"""`w`: the review, and the write."""
 
 import os
 from typing import Any
 
-from mojiscope.core.characters import plural
 from mojiscope.core.convert import output
-from mojiscope.core.convert.losses import Loss, describe_loss, grouped
 from mojiscope.core.convert.run import Outcome
-from mojiscope.core.convert.summary import caution, changes_made, lossless_alternatives
 from mojiscope.core.errors import Problem
 from mojiscope.tui import wording
 from mojiscope.tui.glyphs import path_word, size_in_words
 from mojiscope.tui.jobs import Emit, Job
 from mojiscope.tui.rows import Row, bar, wrap
 from mojiscope.tui.screens.dialog import Dialog, Host
+from mojiscope.tui.screens.review_facts import Fact, OutcomeFacts, plan_facts
 from mojiscope.tui.screens.widgets import Field, Picker
 
 _LABEL = 10
-_WAYS = {"--normalize nfc": "x to normalize to nfc", "--bom add": "b to add a BOM"}
 
 
 def _identity(path: str) -> int | None:
@@ -34,20 +31,22 @@ class Review(Dialog):
         name = output.proposed_name(source.name, self._converter.target)
         self._field = Field(os.path.join(os.path.dirname(source.path or ""), name))
         self._picker, self._list_top = Picker(), 0
+        self._known: OutcomeFacts | None = None
         self._asks_to_replace = False
         self._writing: Job | None = None
         self._progress = 0.0
         self._before: int | None = None  # the file at the path when the write began
-        self._listed: list[tuple[Loss, int]] = []
-        self._alternatives: list[str] | None = None
 
     @property
     def _path(self) -> str:
         return os.path.expanduser(self._field.text)
 
     @property
-    def _outcome(self) -> Outcome | None:
-        return trial if isinstance(trial := self.session.trial, Outcome) else None
+    def _result(self) -> OutcomeFacts | None:
+        """None until the dry run is over."""
+        if not self._known and isinstance(trial := self.session.trial, Outcome):
+            self._known = OutcomeFacts(self._converter, trial)
+        return self._known
 
     def command(self) -> str:
         source, choice = self.session.source, self.session.state.settings.source
@@ -55,74 +54,16 @@ class Review(Dialog):
         words += [*self._converter.plan.options(), "-o", path_word(self._path)]
         return " ".join([*words, *["--force"] * self._asks_to_replace, path_word(source.path or "-")])
 
-    def _facts(self) -> list[tuple[str, Row]]:
-        session, plan, outcome = self.session, self._converter.plan, self._outcome
-        document, trial = session.document, session.trial
-        to = f" · {wording.bom_in_words(plan, document)} · {wording.newlines_in_words(plan)}"
-        facts: list[tuple[str, Row]] = [
-            ("From", [(document.charset.name, "title"), (f" ({document.reading.reason})", "")]),
-            ("To", [(self._converter.target.name, "title"), (to, "")]),
-        ]
+    def _facts(self) -> list[Fact]:
+        facts, trial = plan_facts(self._converter), self.session.trial
+        if self.session.is_arriving:
+            facts.append(("Caution", [("The pipe is still open: only what has come is written.", "warning")]))
+        if self._result:
+            return facts + self._result.facts
         if isinstance(trial, Problem):
             return [*facts, ("Stopped", [(str(trial), "bad")])]
-        if not outcome:
-            return [
-                *facts,
-                (
-                    "Size",
-                    [("checking the whole file ", "dim"), *bar(trial if isinstance(trial, float) else 0)],
-                ),
-            ]
-        if objection := outcome.objection:
-            facts.append(("Stopped", [(objection.sentence, "bad")]))
-            if not outcome.output_bytes:
-                return facts
-        sizes = f"{document.size:,} → {plural(outcome.output_bytes, 'byte')}"
-        facts.append(("Size", [(f"{sizes}, {plural(outcome.code_points, 'code point')}", "")]))
-        if changes := changes_made(outcome, plan):
-            facts.append(("Changes", [(", ".join(changes), "")]))
-        if warning := caution(self._converter):
-            facts.append(("Caution", [(warning.sentence, "warning")]))
-        if session.is_arriving:
-            facts.append(
-                ("Caution", [("The pipe is still open: only what has arrived is written.", "warning")])
-            )
-        return [*facts, ("Losses", self._loss_summary(outcome))]
-
-    def _loss_summary(self, outcome: Outcome) -> Row:
-        if not outcome.loss_count:
-            return [("none", "good")]
-        listed = (
-            f", the first {len(outcome.losses):,} listed" if len(outcome.losses) < outcome.loss_count else ""
-        )
-        row = [(f"{outcome.loss_count:,}{listed}. ", "bad")]
-        if not outcome.stopped_by_losses:
-            return [*row, ("The policies set with x allow them.", "")]
-        if outcome.lost_total and self._alternatives is None:
-            self._alternatives = lossless_alternatives(self._converter, outcome)
-        ways = [_WAYS.get(option) or f"t for {option.split()[1]}" for option in self._alternatives or []]
-        ways.append("x for repairs and policies")
-        return [*row, (f"They stop the write. Press Esc, then {', or '.join(ways)}.", "")]
-
-    def _losses(self) -> list[tuple[Loss, int]]:
-        """The first of each kind with its count, and then the repeats with none."""
-        if self._outcome and not self._listed:
-            groups, lost = grouped(self._outcome.losses), self._outcome.lost
-            self._listed = [(group[0], max(lost[group[0].character or ""], len(group))) for group in groups]
-            repeats = sorted((loss for group in groups for loss in group[1:]), key=lambda loss: loss.offset)
-            self._listed += [(loss, 0) for loss in repeats]
-        return self._listed
-
-    def _loss_row(self, number: int) -> Row:
-        loss, count = self._losses()[number]
-        what = describe_loss(loss, self.session.document.charset, self._converter.target)
-        where, times = f"{loss.position.line}:{loss.position.column}", f"×{count:,}" if count else "again"
-        return [
-            (f"{where:>9} ", ""),
-            (f"{times:<5} ", "title" if count else "dim"),
-            (f"{loss.kind} ", "bad"),
-            (what, ""),
-        ]
+        done = trial if isinstance(trial, float) else 0
+        return [*facts, ("Size", [("checking the whole file ", "dim"), *bar(done)])]
 
     def body(self, width: int, room: int) -> list[Row]:
         def labelled(label: str, row: Row) -> list[Row]:
@@ -133,18 +74,17 @@ class Review(Dialog):
         bottom = labelled("Command", [(self.command(), "")]) if is_from_file else []
         bottom.append(self._field.draw(f"{'File':<{_LABEL - 1}}", width))
         if self._writing:
-            bottom.append([(f"{'Writing':<{_LABEL}}", "dim"), *bar(self._progress)])
+            bottom += labelled("Writing", bar(self._progress))
         elif self._asks_to_replace:
-            bottom.append(
-                [("That file exists. Replace it? ", "bad"), ("y", "key"), (" or ", ""), ("n", "key")]
-            )
-        losses, self._list_top = self._outcome.losses if self._outcome else [], len(top)
-        if losses and (height := min(len(losses), room - len(top) - len(bottom), max(room // 3, 4))) > 0:
-            top += self._picker.draw(len(losses), self._loss_row, width, height)
+            bottom.append([("That file exists. Replace it? ", "bad"), ("y or n", "key")])
+        self._list_top = len(top)
+        if result := self._result:
+            height = min(len(result.losses), room - len(top) - len(bottom), max(room // 3, 4))
+            top += self._picker.draw(len(result.losses), result.loss_row, width, height) if height > 0 else []
         return top[: max(room - len(bottom), 0)] + bottom[-room:]
 
     def keys(self) -> list[tuple[str, str]]:
-        outcome = self._outcome
+        outcome = self._result and self._result.outcome
         if self._writing:
             return [("Esc", "cancel, leaving nothing behind")]
         if outcome and outcome.objection:
@@ -154,55 +94,49 @@ class Review(Dialog):
             return [("Esc", "close"), *([("then R", "reloads")] if self.session.source.change() else [])]
         if outcome and outcome.stopped_by_losses:
             return [("↑↓", "choose a loss"), ("Enter", "go to it"), ("Esc", "close")]
-        losses = [("↑↓ Tab", "go to a loss")] if outcome and outcome.losses else []
-        return [
-            ("Enter", "write"),
-            *losses,
-            ("type", "rename"),
-            ("Ctrl+Y", "copy command"),
-            ("Esc", "cancel"),
-        ]
+        losses = [("↑↓", "visit the losses")] if outcome and outcome.losses else [("type", "rename")]
+        return [("Enter", "write"), *losses, ("Ctrl+Y", "copy command"), ("Esc", "cancel")]
 
     def paste(self, text: str) -> None:
         if not (self._writing or self._asks_to_replace):
             self._field.insert(text.strip("\r\n"))
 
     def click(self, row: int) -> None:
-        if (
-            self._outcome
-            and not self._writing
-            and self._picker.click(row - self._list_top, len(self._outcome.losses))
-        ):
-            self.session.update(cursor=self._losses()[self._picker.index][0].offset)
+        if (result := self._result) and self._picker.click(row - self._list_top, len(result.losses)):
+            self._visit_loss(result)
 
     def press(self, key: str) -> None:
-        outcome = self._outcome
+        result = self._result
         if self._writing:
             return
         if self._asks_to_replace:
             self._asks_to_replace = False
             if key in ("y", "Y"):
                 self._write(replace=True)
-        elif key == "enter" and outcome and outcome.objection:
-            if remedy := outcome.objection.remedy:
-                self.session.change(self.session.state.settings.with_remedy(remedy))
-                self.host.perform("review")
-        elif outcome and outcome.losses and (key == "tab" or (key == "enter" and outcome.stopped_by_losses)):
-            self._go_to_loss(self._losses()[self._picker.index][0])
         elif key == "enter":
-            self._write(replace=False)
+            self._stop(result) if result and result.outcome.is_refused else self._write(replace=False)
         elif key == "ctrl+y":
             self.host.copy_to_clipboard(self.command())
-        elif outcome and outcome.losses and self._picker.press(key, len(outcome.losses)):
-            self.session.update(cursor=self._losses()[self._picker.index][0].offset)
+        elif result and result.losses and self._picker.press(key, len(result.losses)):
+            self._visit_loss(result)
         else:
             self._field.press(key)
 
-    def _go_to_loss(self, loss: Loss) -> None:
-        what = describe_loss(loss, self.session.document.charset, self._converter.target)
-        self.session.update(cursor=loss.offset, preview=True)
-        self.session.say(f"Nothing written: {what}. x sets repairs and policies.", "bad")
-        self.host.close()
+    def _visit_loss(self, result: OutcomeFacts) -> None:
+        self.session.update(cursor=result.losses[self._picker.index][0].offset)
+
+    def _stop(self, result: OutcomeFacts) -> None:
+        """In place of the write: take the remedy on offer, or go to the loss."""
+        if objection := result.outcome.objection:
+            if objection.remedy:
+                self.session.change(self.session.state.settings.with_remedy(objection.remedy))
+                self.host.perform("review")
+        elif result.losses:
+            self._visit_loss(result)
+            self.session.update(preview=True)
+            what = result.describe(result.losses[self._picker.index][0])
+            self.session.say(f"Nothing written: {what}. x sets repairs and policies.", "bad")
+            self.host.close()
 
     def _write(self, *, replace: bool) -> None:
         path, session = self._path, self.session
@@ -233,15 +167,14 @@ class Review(Dialog):
         self._writing = None
         if isinstance(message, Problem):
             self.problem = str(message)
-        elif not message.is_refused:
-            self.session.say(
-                f"Wrote {self._path}: {size_in_words(message.output_bytes)}. The source is unchanged.", "good"
-            )
-            self.host.close()
-        elif message.stopped_by_losses and message.losses:
-            self._go_to_loss(message.losses[0])
+        elif message.is_refused:
+            self._known = OutcomeFacts(self._converter, message)
+            if not message.objection:
+                self._stop(self._known)
         else:
-            self.session.trial, self.problem = message, "Nothing was written."
+            size = size_in_words(message.output_bytes)
+            self.session.say(f"Wrote {self._path}: {size}. The source is unchanged.", "good")
+            self.host.close()
 
     def cancel(self) -> None:
         if self._writing:
@@ -252,13 +185,11 @@ class Review(Dialog):
             self.host.close()
 
     def _ended(self) -> None:
-        """The writer is gone without a last word: it was cancelled, perhaps a moment too late."""
+        """A writer that is gone without a last word was cancelled, perhaps a moment too late."""
         if self._writing and not self._writing.is_running:
-            is_written = _identity(self._path) != self._before
+            too_late = f"Wrote {self._path} before it could be cancelled."
             self.session.say(
-                f"Wrote {self._path} before it could be cancelled."
-                if is_written
-                else "Cancelled; nothing was written."
+                too_late if _identity(self._path) != self._before else "Cancelled; nothing was written."
             )
             self.host.close()
 
