@@ -8,6 +8,7 @@ import re
 from array import array
 from bisect import bisect_right
 from codecs import utf_16_be_decode, utf_16_le_decode
+from collections import deque
 from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
@@ -25,6 +26,8 @@ _SEED = re.compile(rb"\0(?<!\0\0)(?:[\t -~]\0(?!\0)|[\r\n]|(?<=[\r\n]\0)(?!\0\0)
 # Characters that hold an 0A byte, which may really end a line of 8-bit text, and those that end any region.
 _ENDING = "\0\ud800-\udfff"
 _DOUBTFUL = re.compile(f"[{_ENDING}\u0a00-\u0aff{''.join(chr(high << 8 | 10) for high in range(1, 256))}]")
+# One NUL amid ASCII, as a C string leaves it. Kana look like ASCII too, with 0 as every other byte.
+_LONE_NUL = re.compile(rb"(?!.?0.0.0)[\r -~]{7}[\r\n -~]\0[^\0]{3}")
 _PRINTABLE = bytes(range(0x20, 0x7F))
 _ALPHABET = re.compile(rb"(?s).([\x03-\x06\x0e])(?:.\1){3}|([\x03-\x06\x0e]).(?:\2.){3}")
 _ASCII_UNITS = {UTF16LE: rb"([\x01-\x7f]\0)|..", UTF16BE: rb"(\0[\x01-\x7f])|.."}
@@ -49,6 +52,7 @@ class Regions:
         self.bounds = start, stop
         self._document = document
         self._searched = start
+        self._seeds: deque[int] = deque(maxlen=12)  # those weighed since the last region
         self._starts, self._ends, self._orders = array("q"), array("q"), array("b")
         # A few words of Greek, Cyrillic, Hebrew, Arabic or Thai can go without a NUL.
         if start == 0 and (opening := _ALPHABET.match(document.head)):
@@ -61,6 +65,7 @@ class Regions:
         self._ends.append(region.end)
         self._orders.append(_ORDERS.index(region.charset))
         self._searched = region.end
+        self._seeds.clear()
 
     def overlapping(self, start: int, end: int) -> list[Region]:
         self._search_to(min(end + _LOOK_BACK, self.bounds[1]))
@@ -80,11 +85,25 @@ class Regions:
                 self._searched = nul + 1
                 if region := self._region_at(nul):
                     self._add(region)
+                elif self._is_flooded(nul):
+                    self._searched = nul + _LOOK_BACK // 2
             self._searched = max(self._searched, after)
+
+    def _is_flooded(self, nul: int) -> bool:
+        """Binary data is full of false seeds, and weighing each would take minutes."""
+        return (
+            len(self._seeds) == self._seeds.maxlen
+            and self._seeds[-1] == nul
+            and nul - self._seeds[0] < _LOOK_BACK
+        )
 
     def _region_at(self, nul: int) -> Region | None:
         """The region that best explains the bytes around a NUL, unless 8-bit text does."""
+        if _LONE_NUL.fullmatch(self._read(nul - 8, nul + 4)):
+            return None
         floor = max(self._ends[-1] if self._ends else self.bounds[0], nul - _LOOK_BACK)
+        self._seeds.append(nul)
+        floor += self._read(floor, nul).rfind(b"\0\0\0") + 1  # no text has three NULs in a row
         data, seed = self._read(floor, nul + 64), nul - floor
         tried = [
             max(self._starts_with_gains(data, seed, charset), default=(0, 0, charset)) for charset in _ORDERS

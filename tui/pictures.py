@@ -20,13 +20,20 @@ def is_blank(character: str) -> bool:
     return character == " " or not is_drawable(character)
 
 
+def _is_skin_tone(character: str) -> bool:
+    return "\U0001f3fb" <= character <= "\U0001f3ff"
+
+
 def is_accent(character: str) -> bool:
     """Whether it is drawn on the character before it."""
-    return (
-        character > "\u02ff"
-        and is_drawable(character)
-        and (category(character)[0] == "M" or not cell_len(character))
-    )
+    if character <= "\u02ff" or not is_drawable(character) or _is_skin_tone(character):
+        return False
+    return category(character)[0] == "M" or not cell_len(character)
+
+
+def accent_width(character: str) -> int:
+    """The most that a terminal gives it: some give a spacing mark a cell of its own."""
+    return int(category(character) == "Mc")
 
 
 @lru_cache(maxsize=1 << 14)
@@ -38,9 +45,8 @@ def in_text(character: str, ascii_only: bool = False) -> str:
         if ascii_only:
             return {"\n": "\\n", "\r": "\\r", "\t": "\\t"}.get(character) or f"^{chr(code ^ 0x40)}"
         return "→" if character == "\t" else chr(0x2400 + min(code, 0x21))
-    is_skin_tone = 0x1F3FB <= code <= 0x1F3FF
     if not ascii_only:
-        if is_drawable(character) and not is_skin_tone:
+        if is_drawable(character) and not _is_skin_tone(character):
             return f"◌{character}" if is_accent(character) else character
         if category(character) == "Zs":
             return "␣"

@@ -31,8 +31,8 @@ class Survey:
     def __init__(self, document: Document, level: Severity) -> None:
         self.document, self.level = document, level
         facts = Facts(document, nearsighted=True)
-        self.examiner = Examiner(facts, codes_at(level, facts))
         self.refusal = refusal(document)
+        self.examiner = Examiner(facts, codes_at(Severity.ERROR if self.refusal else level, facts))
         # What the counts, the list and `]` cover: one finding, when the file is no text in this reading.
         self.codes = frozenset({self.refusal.code}) if self.refusal else self.examiner.codes
         self.index = self._filling = self._new_index()

@@ -14,7 +14,7 @@ from mojiscope.core.reading import announced
 _EUC_KR_MAKE_UP = b"\xa4\xd4"
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def read_back(text: str, charset: Charset) -> str | None:
     """What a few characters become on the way through an encoding. None if they have no bytes in it."""
     decoder = decoder_for(charset)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from mojiscope.core.convert.converter import Converted, Converter
 from mojiscope.core.convert.edits import INVALID
 from mojiscope.core.convert.losses import Loss, losses_on
+from mojiscope.core.document import BLOCK_PAGES, split
 from mojiscope.core.examine import describe, refusal
 from mojiscope.core.findings.facts import Facts
 from mojiscope.core.findings.model import Advice, Remedy
@@ -15,6 +16,8 @@ from mojiscope.core.parallel import Write, ordered_writes
 from mojiscope.core.scan import position_finder
 
 MOST_LOSSES = 1000
+# Half the usual block, since escapes can make the output sixteen times its size.
+_BLOCK_PAGES = BLOCK_PAGES // 2
 # Beyond this many different lost characters, the rest are only counted.
 _MOST_KINDS = 5000
 # Past the limit on losses, the first place of this many different characters is still listed.
@@ -79,8 +82,8 @@ def run(
     size = code_points = lost_total = 0
     edits, lost, losses, breaks_label = Counter[str](), Counter[str](), list[Loss](), False
     listed: set[str | None] = set()
-    tasks = document.block_ranges()
-    with closing(ordered_writes(work, tasks, write, worthwhile=8)) as results:
+    tasks = split(range(document.page_count), _BLOCK_PAGES)
+    with closing(ordered_writes(work, tasks, write, worthwhile=16)) as results:
         for pages, (converted, length, found) in zip(tasks, results, strict=True):
             size, code_points = size + length, code_points + converted.code_points
             edits.update(converted.edits)

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from mojiscope.core.utf16_regions import Region, Regions
 
 _EVIDENCE_PAGES = 48
-_NEAR, _NEAR_MARGIN = 256 << 10, 64 << 10
+_NEAR, _NEAR_MARGIN = 64 << 10, 32 << 10
 
 
 class Facts:

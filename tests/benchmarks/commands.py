@@ -60,8 +60,9 @@ class Bench:
         assert ours.status == status, f"{work}: exit {ours.status}"
         name, best = min(zip(peers, others, strict=True), key=lambda peer: peer[1].seconds)
         ratio = best.seconds / ours.seconds
-        print(f"| {work} | {ours.seconds:.3f} | {ours.cpu:.2f} | {ours.megabytes:.0f} | {name} {best.seconds:.3f} "
-              f"| {ratio:.2f}× | {target:.2f}× {'met' if ratio >= target else 'missed'} |", flush=True)  # fmt: skip
+        goal = f"{target:.2f}× {'met' if ratio >= target else 'missed'}" if target else ""
+        cost = f"{ours.seconds:.3f} | {ours.cpu:.2f} | {ours.megabytes:.0f}"
+        print(f"| {work} | {cost} | {name} {best.seconds:.3f} | {ratio:.2f}× | {goal} |", flush=True)
         return others
 
 
@@ -83,6 +84,9 @@ def check(bench):
                 target,
             )
             assert peer.status == 0
+        if script in ("ascii", "latin"):
+            words = ["check", "--level", "error", "--json", path]
+            bench.row("… errors, with --json and its line counts", words, {"isutf8": ["isutf8", path]}, 2)
         bench.files.clear()
     for name, path in (
         ("windows-1252", bench.files.prose("latin", 256, "cp1252")),

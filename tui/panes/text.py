@@ -11,7 +11,7 @@ from mojiscope.core.characters import hex_bytes
 from mojiscope.core.charsets import Family
 from mojiscope.tui.cells import Cell
 from mojiscope.tui.panes.base import Pane
-from mojiscope.tui.pictures import in_text, is_accent
+from mojiscope.tui.pictures import accent_width, in_text, is_accent
 from mojiscope.tui.rows import Row
 
 _MOST_ACCENTS = 4
@@ -80,7 +80,9 @@ class Text(Pane[TextLine]):
                 width = 1
             else:
                 accents = accents + 1 if index > first and self._sits_on(cell, cells[index - 1]) else 0
-                width = cell_len(text) if accents % (_MOST_ACCENTS + 1) else cell_len(self._picture(cell))
+                width = (
+                    accent_width(text[0]) if accents % (_MOST_ACCENTS + 1) else cell_len(self._picture(cell))
+                )
             if used + width > room and index > first:
                 at_word = (
                     word > first and used_before_word > room // 3 and used - used_before_word + width <= room
