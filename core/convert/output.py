@@ -11,6 +11,8 @@ from mojiscope.core.convert.run import MOST_LOSSES, Outcome, Progress, run
 from mojiscope.core.errors import Problem
 from mojiscope.core.source import Source
 
+_FLUSH_STEP = 8 << 20
+
 
 class Exists(Problem):
     """The destination is another file, which only the user may allow to be replaced."""
@@ -85,7 +87,13 @@ def write_file(
             with open(path, "wb", 0) as stream:
                 return write_stream(converter, stream.fileno(), progress, most_losses)
         with _Draft(os.path.realpath(path)) as draft:
-            outcome = run(converter, draft.write, progress, most_losses)
+
+            def advance(done: int) -> None:
+                draft.flush_behind()
+                if progress:
+                    progress(done)
+
+            outcome = run(converter, draft.write, advance, most_losses)
             if not outcome.is_refused:
                 if in_place:
                     draft.take_over_attributes()
@@ -107,6 +115,7 @@ class _Draft:
 
         self._destination, self._folder = destination, os.path.dirname(destination)
         self._descriptor, self._path = mkstemp(".tmp", ".mojiscope-", self._folder)
+        self._flushed = 0
 
     def __enter__(self) -> "_Draft":
         return self
@@ -118,6 +127,12 @@ class _Draft:
 
     def write(self, data: bytes) -> None:
         write_all(self._descriptor, data)
+
+    def flush_behind(self) -> None:
+        """Let the disk work while the workers do, so that the last flush, which cannot be cancelled, is short."""
+        if os.fstat(self._descriptor).st_size >= self._flushed + _FLUSH_STEP:
+            os.fsync(self._descriptor)
+            self._flushed = os.fstat(self._descriptor).st_size
 
     def take_over_attributes(self) -> None:
         from shutil import copystat

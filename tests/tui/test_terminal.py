@@ -201,6 +201,16 @@ def test_a_file_that_changes_while_open(opened, change, word):
         assert terminal.process.poll() is None
 
 
+def test_long_work_shows_a_bar_and_ctrl_c_ends_it(folder):
+    Path("[slow]").write_bytes(SLOW_TO_MEND)
+    with Terminal([COMMAND, "convert", "--fix", "mojibake", "-o", "out", "[slow]"]) as terminal:
+        terminal.wait_for("/60.0 MB")
+        assert "[slow]" in terminal.text
+        terminal.send("ctrl+c")
+        assert terminal.exit_status() == 130 and not terminal.has_processes()
+    assert os.listdir() == ["[slow]"]
+
+
 def test_commands_show_text_and_colour_on_a_terminal(folder):
     Path("a").write_bytes("é\x1b[2J\n".encode())
     with Terminal(f"{COMMAND} convert -t utf-16le a; {COMMAND} check --level note a") as terminal:

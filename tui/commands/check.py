@@ -96,7 +96,7 @@ class _Check:
             )
             listed += 1
         if listed:
-            more = f"; the first {listed} are listed (--max-findings 0 lists all)" if report.has_more else ""
+            more = f"; {listed} listed (--max-findings 0 lists all)" if report.has_more else ""
             say((f"{name}: ", "title"), report.counts_in_words() + more)
             say((f"{name}: ", "title"), report.verdict.advice.for_commands)
         elif len(self._options.paths) <= 1 and not self._walking:

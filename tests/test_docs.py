@@ -1,0 +1,49 @@
+"""The docs' `console` examples are run among the sample files. In their output, ... stands for anything."""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from mojiscope.core.findings.catalogue import KINDS
+from mojiscope.tui.keys import BINDINGS
+from tests.support import COMMAND, ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EXAMPLES = [
+    block for page in PAGES for block in re.findall(r"(?s)```console\n(.*?)```", page.read_text("utf-8"))
+]
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda block: block.splitlines()[0])
+def test_example(example, folder):
+    shutil.copytree(ROOT / "docs" / "samples", folder, dirs_exist_ok=True)
+    environment = {"PATH": f"{Path(COMMAND).parent}{os.pathsep}{os.environ['PATH']}", "PYTHONUTF8": "1"}
+    for step in re.split(r"(?m)^\$ ", example)[1:]:
+        command, expected = step.split("\n", 1)
+        result = subprocess.run(
+            command, shell=True, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+        )
+        printed = re.sub(" +\n", "\n", result.stdout.decode())
+        assert re.fullmatch(
+            ".*".join(map(re.escape, re.split(r"\.\.\.\n?", expected))), printed, re.DOTALL
+        ), printed
+
+
+def test_links_lead_somewhere():
+    links = [
+        (page, link)
+        for page in PAGES
+        for link in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8"))
+    ]
+    assert links
+    assert [link for page, link in links if not (page.parent / link).exists()] == []
+
+
+def test_every_code_and_key_is_documented():
+    findings, keys = ((ROOT / "docs" / name).read_text("utf-8") for name in ("findings.md", "keys.md"))
+    assert [code for code in KINDS if f"| `{code}` |" not in findings] == []
+    assert [key for key in BINDINGS if len(key) == 1 and f"`{key}`" not in keys] == []
