@@ -6,9 +6,10 @@ from pathlib import Path
 
 import chardet
 
-from mojiscope.core.charsets import CHARSETS, UNICODE_FORMS
-from mojiscope.core.suggest.ranking import rank
+from mojiscope.core.source import Source
+from mojiscope.core.suggest.readings import suggest
 from tests.accuracy import samples
+from tests.support import report as report_of
 
 TUNING = {"Tux Paint messages": samples.messages("tuxpaint-data"), "Place-name rows": samples.place_rows}
 HELD_OUT = {
@@ -20,12 +21,8 @@ COUNT_BY_SIZE = {32: 4, 64: 4, 1024: 2, 8192: 1}
 
 
 def our_choice(data):
-    # Ranking never meets a BOM: the caller settles those.
-    marked = [each for each in UNICODE_FORMS if data.startswith(each.bom)]
-    if marked:
-        return max(marked, key=lambda each: len(each.bom)).codec
-    ranking = rank(data, list(CHARSETS.values()))
-    return ranking[0].charset.codec if ranking else None
+    candidates = suggest(Source("sample", data)).candidates
+    return candidates[0].charset.codec if candidates else None
 
 
 def chardet_choice(data):
@@ -41,6 +38,7 @@ def is_right(sample, codec):
 def describe_miss(sample, choice):
     truth, guess = (samples.read(sample.data, codec or "latin-1").split() for codec in (sample.codec, choice))
     differing = [(right, wrong) for right, wrong in zip(truth, guess, strict=False) if right != wrong]
+    choice = choice or report_of(sample.data).verdict.diagnosis.value
     return f"  {sample.label} {sample.codec} read as {choice}: {differing[:3]}"[:160]
 
 
