@@ -10,7 +10,6 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _MOST_WORKERS = 8
-# Output that must be written in task order: a file descriptor's worth of bytes goes with each result.
 Write = Callable[[bytes], None]
 
 

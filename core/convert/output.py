@@ -1,8 +1,9 @@
 """The safe write: beside the destination, flushed, then renamed."""
 
 import os
+import signal
 import stat
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 
 from mojiscope.core.charsets import Charset
@@ -86,7 +87,13 @@ def write_file(
         if existing and not stat.S_ISREG(existing.st_mode):
             with open(path, "wb", 0) as stream:
                 return write_stream(converter, stream.fileno(), progress, most_losses)
-        with _Draft(os.path.realpath(path)) as draft:
+        with ExitStack() as cleanup:
+            # A signal must not come between making the draft and arranging to remove it.
+            mask = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
+            try:
+                draft = cleanup.enter_context(_Draft(os.path.realpath(path)))
+            finally:
+                signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
             def advance(done: int) -> None:
                 draft.flush_behind()
