@@ -53,9 +53,13 @@ def named(character: str) -> str:
     return f"{code_point(character)} {name_of(character)}"
 
 
+def has_glyph(character: str) -> bool:
+    return category(character)[0] in "LNPS"
+
+
 def shown(character: str) -> str:
     """A character with its name, or the name alone if it has no visible form."""
-    return f"{character} ({name_of(character)})" if category(character)[0] in "LNPS" else name_of(character)
+    return f"{character} ({name_of(character)})" if has_glyph(character) else name_of(character)
 
 
 def plural(count: int, noun: str) -> str:

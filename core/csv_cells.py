@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mojiscope.core.document import Document, split
-from mojiscope.core.index import STRETCH_PAGES
+from mojiscope.core.document import STRETCH_PAGES, Document
 from mojiscope.core.parallel import ordered_map
 from mojiscope.core.tally import tally_text
 from mojiscope.core.waypoints import Waypoints
@@ -67,7 +66,7 @@ class Cells:
 
     def checkpoints(self) -> Iterator[tuple[int, Cell]]:
         """The cell at the end of each stretch. Workers assume that theirs starts a field; few are wrong."""
-        stretches = split(range(self._document.page_count), STRETCH_PAGES)
+        stretches = self._document.stretch_ranges()
         cell = Cell()
         for pages, guess in zip(stretches, ordered_map(self._across, stretches), strict=True):
             cell = cell.then(guess if cell.state == _FIELD_START else self._across(pages, cell.state))

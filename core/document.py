@@ -12,6 +12,8 @@ from mojiscope.core.source import Source
 
 # Bulk work takes this many pages at once: enough to hide Python's overhead, few enough to stay in cache.
 BLOCK_PAGES = 128
+# A pass over the file hands a worker this many pages at once.
+STRETCH_PAGES = 512
 
 
 class Block:
@@ -95,6 +97,12 @@ class Document:
 
     def page(self, number: int) -> Block:
         return self.block(range(number, number + 1))
+
+    def page_at(self, offset: int) -> Block:
+        return self.page(self.page_number(offset))
+
+    def stretch_ranges(self) -> list[range]:
+        return split(range(self.page_count), STRETCH_PAGES)
 
     def block_ranges(self, pages: range | None = None) -> list[range]:
         """Page numbers in groups, for bulk work."""

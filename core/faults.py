@@ -43,19 +43,19 @@ def _is_cut(fault: Finding, document: Document) -> bool:
 
 def holds_real_utf8(index: Index) -> bool:
     """Legacy text is valid UTF-8 here and there by chance. Is there more than chance gives?"""
-    document, start, surplus, with_surplus = index.document, index.document.start, 0, []
+    document, start, with_surplus = index.document, index.document.start, []
     for stretch in index.stretches:
         # Bytes beyond one per character or fault. A fault has at most two.
         if extra := stretch.end - start - stretch.tally.code_points - stretch.tally.invalid:
             if extra > 2 * stretch.tally.invalid:
                 return True
             with_surplus.append(stretch)
-        start, surplus = stretch.end, surplus + extra
+        start = stretch.end
     for stretch in with_surplus[:_STRETCHES_TO_SEARCH] if index.total.invalid < document.size // 4 else ():
         data = document.block(stretch.pages).data
         if any(pattern.search(data) for pattern in _SURELY_UTF8):
             return True
-    sample = sample_of(index, budget=256 << 10) if surplus else b""
+    sample = sample_of(index, budget=256 << 10) if with_surplus else b""
     return any(map(_is_real_line, sample.splitlines())) or _has_convincing_runs(sample)
 
 

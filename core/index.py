@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mojiscope.core.document import Document
+from mojiscope.core.charsets import UTF8
+from mojiscope.core.document import STRETCH_PAGES, Document
 from mojiscope.core.findings.model import Finding
 from mojiscope.core.tally import Position, Tally, tally
 from mojiscope.core.waypoints import Waypoints
 
-STRETCH_PAGES = 512
 UNEXAMINED = ""
 
 
@@ -50,8 +50,8 @@ class Index:
         return self._waypoints.totals[-1]
 
     @property
-    def scanned(self) -> int:
-        return self._waypoints.offsets[-1]
+    def is_ascii(self) -> bool:
+        return self.document.charset is UTF8 and self.total.code_points == self.document.size
 
     @property
     def scanned_pages(self) -> int:

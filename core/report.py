@@ -29,9 +29,9 @@ class Entry(NamedTuple):
     message: str
 
 
-def spell_bytes(finding: Finding, document: Document, most: int = _MOST_BYTES_SPELLED) -> str:
-    data = document.source.read(finding.offset, finding.offset + min(finding.length, most))
-    return hex_bytes(data) + " ..." * (finding.length > most)
+def _spell_bytes(finding: Finding, document: Document) -> str:
+    data = document.source.read(finding.offset, finding.offset + min(finding.length, _MOST_BYTES_SPELLED))
+    return hex_bytes(data) + " ..." * (finding.length > _MOST_BYTES_SPELLED)
 
 
 class Report:
@@ -85,7 +85,7 @@ class Report:
         words = [plural(count, severity.label) for severity, count in totals.items() if count]
         if index.counts_are_exact:
             return ", ".join(words)
-        if index.total.invalid and totals.pop(Severity.ERROR):
+        if index.total.invalid and totals[Severity.ERROR]:
             others = f", at least {' and '.join(words[1:])}" if words[1:] else ""
             return plural(index.total.invalid, "invalid sequence") + others
         return f"at least {', '.join(words)}"
@@ -103,7 +103,7 @@ class Report:
             yield Entry(
                 finding,
                 severity_of(finding.code, examiner.facts),
-                spell_bytes(finding, document),
+                _spell_bytes(finding, document),
                 self._position(finding.offset),
                 cell_at(finding.offset),
                 advise(finding, examiner, self.verdict).for_commands,

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Generator
 from contextlib import closing
 
-from mojiscope.core.document import Document, split
+from mojiscope.core.document import Document
 from mojiscope.core.examine import Examiner
 from mojiscope.core.findings.catalogue import module_named
 from mojiscope.core.findings.facts import Facts
 from mojiscope.core.findings.model import Finding
-from mojiscope.core.index import STRETCH_PAGES, UNEXAMINED, Index, Stretch
+from mojiscope.core.index import UNEXAMINED, Index, Stretch
 from mojiscope.core.parallel import ordered_map
 from mojiscope.core.tally import Position, Tally, tally
 
@@ -40,7 +40,7 @@ def scan(
                     page_bits[code] |= 1 << (page - pages.start)
         return Stretch(pages, document.page_start(pages.stop), total, dict(counts), dict(page_bits))
 
-    return ordered_map(scan_stretch, split(range(document.page_count), STRETCH_PAGES))
+    return ordered_map(scan_stretch, document.stretch_ranges())
 
 
 def whole_file_findings(examiner: Examiner, index: Index) -> list[Finding]:

@@ -11,14 +11,14 @@ from mojiscope.core.decoders import decoder_for
 from mojiscope.core.decoders.base import is_mark
 from mojiscope.core.examine import Examiner, describe, refusal
 from mojiscope.core.findings.binary import control_count
-from mojiscope.core.findings.catalogue import KINDS
+from mojiscope.core.findings.catalogue import FAULTS, KINDS
 from mojiscope.core.findings.facts import Facts
 from mojiscope.core.findings.model import Advice, Finding, Remedy, Severity
 from mojiscope.core.findings.raw_data import looks_like_data
 from mojiscope.core.index import Index
 from mojiscope.core.listing import by_page
+from mojiscope.core.reading import looks_like_utf8
 
-FAULTS = frozenset(code for code, kind in KINDS.items() if kind.module == "invalid")
 _PAGES_TO_TRY, _FAULTS_TO_TRY = 256, 200
 _SHIFTS = {b"\x1b$B": "iso-2022-jp", b"\x1b$@": "iso-2022-jp", b"\x1b$)C": "iso-2022-kr"}
 
@@ -67,7 +67,7 @@ def advise(finding: Finding, examiner: Examiner, verdict: Verdict | None) -> Adv
 
 
 def _is_in_utf16(finding: Finding, facts: Facts) -> bool:
-    page = facts.document.page(facts.document.page_number(finding.offset))
+    page = facts.document.page_at(finding.offset)
     return any(region.start <= finding.offset < region.end for region in facts.utf16_regions(page))
 
 
@@ -95,16 +95,12 @@ def _other_encoding(sentence: str, charset: Charset) -> Verdict:
     return Verdict(Diagnosis.OTHER_ENCODING, Advice(sentence, Remedy("source", charset.name)), charset)
 
 
-def _is_ascii(index: Index) -> bool:
-    return index.document.charset is UTF8 and index.total.code_points == index.document.size
-
-
 def _all_is_well(index: Index) -> str:
     if not index.document.size:
         return "The file is empty."
     return (
         "Plain ASCII, and so valid UTF-8."
-        if _is_ascii(index)
+        if index.is_ascii
         else f"Valid {index.document.charset.name} throughout."
     )
 
@@ -114,7 +110,7 @@ def _in_disguise(facts: Facts, index: Index) -> Verdict | None:
     document = facts.document
     if document.reading.bom or not document.charset.extends_ascii:
         return None
-    for shift, name in _SHIFTS.items() if _is_ascii(index) else ():
+    for shift, name in _SHIFTS.items() if index.is_ascii else ():
         if shift in document.head:
             return _other_encoding(f"This is most likely {name}: it has its shift sequences.", CHARSETS[name])
     if control_count(document.head):
@@ -156,8 +152,7 @@ def _appended(examiner: Examiner, index: Index) -> Verdict | None:
 def _is_really_utf8(index: Index) -> bool:
     from mojiscope.core.suggest.sample import sample_of
 
-    text = sample_of(index).decode(errors="replace")[:-1]
-    return not text.isascii() and "\ufffd" not in text
+    return looks_like_utf8(sample_of(index))
 
 
 def _explain_faults(examiner: Examiner, index: Index) -> Verdict:

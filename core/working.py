@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from mojiscope.core import utf8_table
-from mojiscope.core.characters import category, hex_bytes, name_of, named
+from mojiscope.core.characters import has_glyph, hex_bytes, name_of, named
 from mojiscope.core.charsets import UNICODE_FORMS, UTF16BE, UTF16LE, Charset
 from mojiscope.core.explain import CATEGORIES, facts_of, utf16_units
 from mojiscope.core.utf8_table import ROWS, Row, markers, spell_range
@@ -35,7 +35,7 @@ def explain_character(character: str, cluster: str, others: list[Charset]) -> li
         _labelled("escapes", f"HTML {facts['html']}   {facts['percent_u']}   URL {facts['url']}"),
         _labelled("", f"Python {facts['python']}   JSON {facts['json']}"),
     ]
-    glyph = f"{character}  " if category(character)[0] in "LNPS" else ""
+    glyph = f"{character}  " if has_glyph(character) else ""
     return [
         Section(glyph + named(character), about),
         Section("UTF-8, bit by bit", _bit_layout(data, ord(character))),
@@ -178,7 +178,7 @@ def explain_fault(code: str, sentence: str, ahead: bytes, charset: Charset) -> l
 def _careless(data: bytes, length: int) -> list[Section]:
     if len(data) < length or (value := utf8_table.payload(data)) > 0x10FFFF:
         return []
-    glyph = f"{chr(value)} " if category(chr(value))[0] in "LNPS" else ""
+    glyph = f"{chr(value)} " if has_glyph(chr(value)) else ""
     lines = [
         f"ignores the marker bits and makes {value:b} = U+{value:04X} of it:",
         f'{glyph}{name_of(chr(value))}, in place of "{data.decode("cp1252", "replace")}" (windows-1252)',

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from mojiscope.core.decoders.base import is_mark
 from mojiscope.core.document import Document
 from mojiscope.core.examine import Examiner, severity_of
-from mojiscope.core.findings.catalogue import KINDS
+from mojiscope.core.findings.catalogue import FAULTS
 from mojiscope.core.findings.model import Finding, Severity
 from mojiscope.tui.pictures import is_blank
 
@@ -76,11 +76,11 @@ class SourcePages(Pages):
             f for f in self._whole_file if base - len(bom) <= f.offset < page.end
         ]
         # Errors go last, to show through whatever covers them.
-        for finding in sorted(found, key=lambda finding: KINDS[finding.code].module == "invalid"):
+        for finding in sorted(found, key=lambda finding: finding.code in FAULTS):
             first = after = bisect_right(cells, finding.offset, key=attrgetter("end"))
             while after < len(cells) and cells[after].start < finding.end:
                 after += 1
-            if KINDS[finding.code].module == "invalid":
+            if finding.code in FAULTS:
                 faulty = data[finding.offset - base : finding.end - base]
                 cells[first:after] = [
                     Cell(finding.offset, finding.end, faulty, "", "error", Severity.ERROR.label, finding)

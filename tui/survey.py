@@ -29,7 +29,7 @@ _BUDGET = 20_000
 
 class Survey:
     def __init__(self, document: Document, level: Severity) -> None:
-        self.document, self.level = document, level
+        self.document = document
         facts = Facts(document, nearsighted=True)
         self.refusal = refusal(document)
         self.examiner = Examiner(facts, codes_at(Severity.ERROR if self.refusal else level, facts))
@@ -79,10 +79,8 @@ class Survey:
         return self.index.counts | self._filling.counts
 
     def _scan(self, budget: int | None, emit: Emit) -> None:
-        examiner, index = (
-            Examiner(Facts(self.document), frozenset() if self.refusal else self.codes),
-            Index(self.document),
-        )
+        examiner = Examiner(Facts(self.document), frozenset() if self.refusal else self.codes)
+        index = Index(self.document)
         with closing(scan(examiner, budget)) as stretches:
             for stretch in stretches:
                 index.add(stretch)

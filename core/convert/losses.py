@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mojiscope.core.characters import hex_bytes, named, shown
+from mojiscope.core.characters import has_glyph, hex_bytes, named, shown
 from mojiscope.core.charsets import Charset
 from mojiscope.core.convert.converter import Converter
 from mojiscope.core.convert.edits import INVALID, LOSSY, Edit
@@ -47,7 +47,7 @@ def losses_on(page: Block, converter: Converter) -> Iterator[Loss]:
 def describe_loss(loss: Loss, source: Charset, target: Charset) -> str:
     if loss.character is None:
         return f"{hex_bytes(loss.data)} is not valid {source.name}"
-    glyph = f"{loss.character} " if shown(loss.character).startswith(loss.character + " ") else ""
+    glyph = f"{loss.character} " if has_glyph(loss.character) else ""
     back = read_back(loss.character, target)
     if back is None:
         return f"{glyph}{named(loss.character)} is not in {target.name}"

@@ -18,10 +18,10 @@ def transcode(block: Block, target: Charset, plan: Plan) -> tuple[bytes, int] | 
     """The output and its count of code points, where no text need be made."""
     if plan.fixes or plan.normalize or not (block.document.charset is target is UTF8):
         return None
-    counted = tally(block)
+    data, newline = block.data, NEWLINES[plan.newline].encode()
+    counted = tally(block, lines=bool(newline))
     if counted.invalid:
         return None
-    data, newline = block.data, NEWLINES[plan.newline].encode()
     if newline and counted.newlines[plan.newline] < counted.line_ends:
         # With no lone CR, deleting every CR is quicker than looking for pairs.
         data = with_newlines(data if counted.cr else data.replace(b"\r", b""), b"\r", b"\n", newline)

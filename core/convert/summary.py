@@ -11,6 +11,7 @@ from mojiscope.core.examine import Examiner, describe
 from mojiscope.core.findings.facts import Facts
 from mojiscope.core.findings.model import Advice, Remedy
 from mojiscope.core.normalization import normalize
+from mojiscope.core.reading import looks_like_utf8
 
 _DONE = {"replace": "replaced", "skip": "dropped", "escape": "escaped", "xml": "written as references"}
 
@@ -36,7 +37,7 @@ def lossless_alternatives(converter: Converter, outcome: Outcome) -> list[str]:
         return ["--bom add"] if target.bom and not converter.bom else [f"-t {UTF8.name}"]
     options = []
     if converter.plan.normalize != "nfc":
-        text = document.page(document.page_number(first)).decode("ignore")
+        text = document.page_at(first).decode("ignore")
         strict = Encoder(target, "stop")
         if strict.encode(normalize("nfc", text))[1].total() < strict.encode(text)[1].total():
             options.append("--normalize nfc")
@@ -51,14 +52,13 @@ def caution(converter: Converter) -> Advice | None:
     document = converter.document
     if document.charset.is_unicode and document.charset is not UTF8:
         examiner = Examiner(Facts(document), frozenset({"ascii-region"}))
-        found = examiner.parts(document.page(document.page_number(document.size)))
+        found = examiner.parts(document.page_at(document.size))
         return describe(found[0], examiner.facts) if found else None
     if document.charset is UTF8:
         if b"\0" not in document.head or converter.plan.fixes & {"nul", "utf16-region"}:
             return None
         return Advice("The source holds NULs, as UTF-16 with no BOM does; `mojiscope check` says more.")
-    text = document.head.decode(errors="replace")[:-1]
-    if text.isascii() or "\ufffd" in text or converter.target == document.charset:
+    if not looks_like_utf8(document.head) or converter.target == document.charset:
         return None
     return Advice(
         "The source starts as valid UTF-8, so it may have been converted already.",

@@ -63,6 +63,7 @@ KINDS = {
     )
 }
 
+FAULTS = frozenset(code for code, kind in KINDS.items() if kind.module == "invalid")
 FIXABLE = (
     "mojibake",
     "cesu-8",

@@ -8,18 +8,19 @@ from typing import NamedTuple
 from mojiscope.core.charsets import ASCII, UTF8, Charset, supersets
 from mojiscope.core.compare import Difference, first_difference
 from mojiscope.core.decoders import decoder_for
-from mojiscope.core.document import Document, split
+from mojiscope.core.document import Document
 from mojiscope.core.examine import Examiner
+from mojiscope.core.findings.catalogue import FAULTS
 from mojiscope.core.findings.facts import Facts
 from mojiscope.core.findings.model import Advice
-from mojiscope.core.index import STRETCH_PAGES, Index
+from mojiscope.core.index import Index
 from mojiscope.core.labels import find_labels
 from mojiscope.core.names import Choice
 from mojiscope.core.parallel import ordered_map
 from mojiscope.core.scan import build_index
 from mojiscope.core.source import Source
 from mojiscope.core.suggest.sample import ranked
-from mojiscope.core.verdict import FAULTS, Diagnosis, judge
+from mojiscope.core.verdict import Diagnosis, judge
 
 _MOST_CANDIDATES = 5
 # Multi-byte readings take a pass over the file each.
@@ -45,7 +46,7 @@ class Suggestions(NamedTuple):
 def suggest(source: Source) -> Suggestions:
     document = Document(source)
     examiner = Examiner(Facts(document), FAULTS | {"utf16-region", "ascii-region", "nul"})
-    index = build_index(examiner, budget=100)
+    index = build_index(examiner, budget=100, lines=False)
     verdict = judge(examiner, index)
     if verdict.diagnosis is Diagnosis.NOT_TEXT:
         return Suggestions("binary", verdict.advice, [])
@@ -66,7 +67,7 @@ def suggest(source: Source) -> Suggestions:
         candidate = Candidate(
             document.charset, [], "its BOM says so, and all of it is valid", _excerpt(document)
         )
-    elif _is_ascii(index):
+    elif index.is_ascii:
         candidate = Candidate(
             ASCII, [UTF8], "every byte is ASCII, which most encodings read alike", _excerpt(document)
         )
@@ -75,10 +76,6 @@ def suggest(source: Source) -> Suggestions:
             UTF8, [], "all of it is valid UTF-8, with multi-byte characters", _excerpt(document)
         )
     return Suggestions("certain", Advice(f"This is {candidate.charset.name}."), [candidate])
-
-
-def _is_ascii(index: Index) -> bool:
-    return index.total.code_points == index.document.size
 
 
 def _excerpt(document: Document) -> str:
@@ -144,7 +141,7 @@ class _Verifier:
                 seen.extend(set(block.data.translate(None, seen)))
             return bytes(seen)
 
-        return bytes(set().union(*ordered_map(census, split(range(document.page_count), STRETCH_PAGES))))
+        return bytes(set().union(*ordered_map(census, document.stretch_ranges())))
 
     def _is_valid(self, charset: Charset) -> bool:
         if charset.is_single_byte:

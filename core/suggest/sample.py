@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -37,16 +38,12 @@ def _telling_pages(index: Index) -> Iterator[Block]:
 
 
 def _telling_lines(pages: Iterable[Block], budget: int, *, faulty_only: bool = False) -> bytes:
-    by_page = []
-    for page in pages:
-        lines = [line for line in page.data.splitlines() if not line.isascii() and b"\0" not in line]
-        if faulty_only:
-            # Valid UTF-8 on the same line says nothing about the stray bytes.
-            lines = [
-                _without_utf8(line) for line in lines if re.search(MARKS, decoder_for(UTF8).decode(line))
-            ]
-        by_page.append(lines)
-    lines = [line for lines in by_page for line in lines]
+    lines = [
+        line for page in pages for line in page.data.splitlines() if not line.isascii() and b"\0" not in line
+    ]
+    if faulty_only:
+        # Valid UTF-8 on the same line says nothing about the stray bytes.
+        lines = [_without_utf8(line) for line in lines if re.search(MARKS, decoder_for(UTF8).decode(line))]
     size = sum(map(len, lines)) + 1
     return (
         b"\n".join(lines[n] for n in spread(len(lines), max(2, len(lines) * budget // size)))[:budget] + b"\n"
@@ -72,12 +69,19 @@ def sample_of(index: Index, budget: int = _BUDGET) -> bytes:
     return _telling_lines(_telling_pages(index), budget)
 
 
+@lru_cache(maxsize=1)  # the verdict and then the candidates ask about the same sample
+def _rank_all(sample: bytes) -> "list[Ranked]":
+    from mojiscope.core.suggest.ranking import rank
+
+    return rank(sample, list(CHARSETS.values()))
+
+
 def ranked(index: Index) -> "list[Ranked]":
     """The readings that fit the sample, best first. A charset label settles a close call."""
-    from mojiscope.core.suggest.ranking import Ranked, rank
+    from mojiscope.core.suggest.ranking import Ranked
 
     sample = sample_of(index)
-    readings = rank(sample, list(CHARSETS.values()))
+    readings = _rank_all(sample)
     for label in find_labels(index.document)[:1]:
         charset = label.choice.charset
         text = decoder_for(charset).decode(sample)[:-1]

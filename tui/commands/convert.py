@@ -63,7 +63,6 @@ class _Convert:
         self._output = None if options.output == "-" else options.output
         self._most_losses = options.max_losses or sys.maxsize
         self._written: set[str] = set()
-        self._streamed = False
         if self._output == "":
             raise Problem("-o needs a file or directory name")
         if options.in_place and STDIN in self._paths:
@@ -83,7 +82,7 @@ class _Convert:
     def _convert(self, source: Source) -> int:
         options, plan = self._options, self._plan
         destination = self._destination(source, plan)
-        if self._streamed and destination is None:
+        if self._written and destination is None:
             plan = plan._replace(bom="remove")  # a second BOM in one stream would be content
         converter = Converter(Facts(Document(source, self._choice)), plan)
         if options.in_place and (problem := self._against_in_place(source)):
@@ -95,7 +94,6 @@ class _Convert:
         written = not (outcome.is_refused or options.dry_run)
         if not outcome.is_refused:
             self._written.add(os.path.realpath(destination) if destination else "")
-            self._streamed = True
         if options.json:
             report = convert_report.as_json(converter, outcome, destination, written)
             print_json(report, sys.stdout if destination or options.dry_run else sys.stderr)

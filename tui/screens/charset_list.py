@@ -56,9 +56,8 @@ class CharsetList(FilteredList[Option]):
         if self.field.text.strip():
             return _matching(self.field.text)
         leading = self.leading()
-        return leading + [
-            option for option in _matching("") if option.name not in {first.name for first in leading}
-        ]
+        listed = {option.name for option in leading}
+        return leading + [option for option in _matching("") if option.name not in listed]
 
     def list_height(self, room: int) -> int:
         return max(room * 2 // 5 - self.needs_preview * 2, 3)

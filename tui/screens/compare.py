@@ -18,6 +18,7 @@ from mojiscope.tui.jobs import Emit, Job
 from mojiscope.tui.pictures import in_column, in_text
 from mojiscope.tui.rows import Row, fit, tabs, wrap
 from mojiscope.tui.screens.dialog import Dialog, Host
+from mojiscope.tui.state import after
 
 _VIEWS = ("readings", "written and read")
 _GUTTER, _EXCERPT = 4, 48
@@ -70,7 +71,7 @@ class Compare(Dialog):
         def work(emit: Emit) -> None:
             for charset in missing:
                 facts = Facts(Document(self.session.source, Choice(charset)))
-                emit({charset: build_index(Examiner(facts, frozenset())).total.invalid})
+                emit({charset: build_index(Examiner(facts, frozenset()), lines=False).total.invalid})
 
         if missing and not (self._counting and self._counting.is_running) and not self.session.file_change:
             self._counting = self.session.start_job(work, self._errors.update)
@@ -199,11 +200,9 @@ class Compare(Dialog):
         session, charsets = self.session, self._charsets()
         key = {"j": "down", "k": "up", "h": "left", "l": "right"}.get(key, key)
         if key in ("tab", "shift+tab"):
-            self._view = _VIEWS[self._view == _VIEWS[0]]
+            self._view = after(self._view, _VIEWS)
         elif key in ("left", "right"):
-            self._chosen = charsets[
-                (charsets.index(self._chosen) + (1 if key == "right" else -1)) % len(charsets)
-            ]
+            self._chosen = after(self._chosen, tuple(charsets), 1 if key == "right" else -1)
         elif key in ("up", "down"):
             session.update(cursor=session.state.cursor + (1 if key == "down" else -1))
         elif key in ("enter", "q", "c"):

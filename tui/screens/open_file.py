@@ -31,7 +31,6 @@ def _listing(folder: str) -> list[Entry]:
 
 class OpenFile(FilteredList[Entry]):
     title, label = "Open", "Path"
-    nothing = "No such file here."
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)
