@@ -144,7 +144,7 @@ def _convert(parser: _Parser) -> None:
     parser.add_argument(
         "--normalize", choices=plan.NORMAL_FORMS, type=str.lower, help="compose or decompose accents"
     )
-    parser.add_argument("--fallback", metavar="ENC", help="read the invalid bytes, and only those, as ENC")
+    parser.add_argument("--fallback", metavar="ENC", help="read the stray legacy bytes as ENC")
     parser.add_argument("--fix", metavar="CODE,...", action="append", default=[], help=", ".join(FIXABLE))
     parser.add_argument(
         "--max-losses", metavar="N", type=count, default=1000, help="to list; 0 for all (default: 1000)"

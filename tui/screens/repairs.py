@@ -64,7 +64,7 @@ class Repairs(Dialog):
             about = (
                 _POLICIES[current][1]
                 if current in _POLICIES
-                else "Read the invalid bytes, and only those, in this encoding."
+                else "Read the stray legacy bytes in this encoding."
             )
         return [*rows, fit([(about, "dim")], width)]
 
