@@ -11,11 +11,12 @@ from mojiscope.core.convert.edits import Edit, Stage, apply_stages, with_newline
 from mojiscope.core.convert.encoder import Encoder, substitute
 from mojiscope.core.convert.fallback import fallback_edits
 from mojiscope.core.convert.plan import NEWLINES, Plan
+from mojiscope.core.convert.relabel import Relabelling
 from mojiscope.core.decoders import decoder_for
 from mojiscope.core.document import Block
 from mojiscope.core.examine import Examiner
 from mojiscope.core.findings.facts import Facts
-from mojiscope.core.labels import Label, find_labels
+from mojiscope.core.findings.model import Advice
 
 Piece = Edit | Block
 
@@ -25,7 +26,7 @@ class Converted(NamedTuple):
     code_points: int  # well-formed ones in the source
     edits: Counter[str]  # by cause
     lost: Counter[str]  # by character
-    breaks_label: bool = False
+    stale_label: Advice | None = None
 
     def then(self, later: "Converted") -> "Converted":
         return Converted(
@@ -33,7 +34,7 @@ class Converted(NamedTuple):
             self.code_points + later.code_points,
             self.edits + later.edits,
             self.lost + later.lost,
-            self.breaks_label or later.breaks_label,
+            self.stale_label or later.stale_label,
         )
 
 
@@ -66,8 +67,8 @@ class Converter:
         return self.bom + (decoder_for(self.target).header if is_new else b"")
 
     @cached_property
-    def stale_labels(self) -> list[Label]:
-        return [label for label in find_labels(self.document) if not label.names(self.target)]
+    def _labels(self) -> Relabelling:
+        return Relabelling(self.document, self.target, bool(self.bom))
 
     def convert(self, pages: range) -> Converted:
         """The output for these pages, the preamble included if they are the first."""
@@ -78,8 +79,8 @@ class Converter:
         converted = self._in_bulk(block, pages) or self._by_pieces(block, pages)
         if pages.start == 0:
             converted = converted._replace(data=self.preamble + converted.data)
-        if self.plan.declaration is None and self.stale_labels:
-            converted = converted._replace(breaks_label=self._breaks_label(converted.data))
+        if self.plan.declaration is None:
+            converted = converted._replace(stale_label=self._labels.objection(block, converted.data))
         return converted
 
     def read_back(self) -> Iterator[str]:
@@ -95,11 +96,7 @@ class Converter:
         return page.state if self._copies_bytes else b""
 
     def _updates_label(self, block: Block) -> bool:
-        return self.plan.declaration == "update" and any(self._label_edits(block))
-
-    def _breaks_label(self, data: bytes) -> bool:
-        text = decoder_for(self.target).decode(data)
-        return any(decoder_for(label.meaning).decode(data) != text for label in self.stale_labels)
+        return self.plan.declaration == "update" and any(self._labels.edits(block))
 
     def _in_bulk(self, block: Block, pages: range) -> Converted | None:
         """The same result as `_by_pieces`, for a block that needs no edit placed one by one."""
@@ -146,8 +143,8 @@ class Converter:
     @cached_property
     def _mending_stages(self) -> list[Stage]:
         stages: list[Stage] = [self._repairs] if self.plan.fixes else []
-        if self.plan.declaration == "update" and self.stale_labels:
-            stages.append(self._label_edits)
+        if self.plan.declaration == "update":
+            stages.append(self._labels.edits)
         if fallback := self.plan.fallback:
             stages.append(partial(fallback_edits, fallback=fallback))
         return [*stages, partial(edits.invalid_edits, policy=self.plan.invalid)]
@@ -186,13 +183,6 @@ class Converter:
                 goes_on = finding.code == "utf16-region" and finding.offset > finding.detail.start
                 yield Edit(finding.offset, finding.end, text, finding.code, goes_on)
                 done = finding.end
-
-    def _label_edits(self, block: Block) -> Iterator[Edit]:
-        for label in self.stale_labels:
-            if block.start <= label.start and label.end <= block.end:
-                yield Edit(
-                    label.start, label.end, label.spelling_for(self.target, bool(self.bom)), edits.DECLARATION
-                )
 
     def _leading_edit(self, block: Block) -> Iterator[Edit]:
         if block.start == self.document.start and self.encoder.passes_for_bom(block.text, self.bom):

@@ -11,7 +11,7 @@ from mojiscope.core.convert.losses import Loss, losses_on
 from mojiscope.core.document import BLOCK_PAGES, split
 from mojiscope.core.examine import describe, refusal
 from mojiscope.core.findings.facts import Facts
-from mojiscope.core.findings.model import Advice, Remedy
+from mojiscope.core.findings.model import Advice
 from mojiscope.core.parallel import Write, ordered_writes
 from mojiscope.core.scan import position_finder
 
@@ -76,11 +76,11 @@ def run(
             unseen.difference_update(loss.character for loss in losses)
         located += len(losses)
         seen.update(converted.lost)
-        doomed = doomed or stops(invalid, lost) or converted.breaks_label
+        doomed = doomed or stops(invalid, lost) or bool(converted.stale_label)
         return (converted._replace(data=b""), len(converted.data), losses), b"" if doomed else converted.data
 
     size = code_points = lost_total = 0
-    edits, lost, losses, breaks_label = Counter[str](), Counter[str](), list[Loss](), False
+    edits, lost, losses, objection = Counter[str](), Counter[str](), list[Loss](), None
     listed: set[str | None] = set()
     tasks = split(range(document.page_count), _BLOCK_PAGES)
     with closing(ordered_writes(work, tasks, write, worthwhile=16)) as results:
@@ -94,21 +94,12 @@ def run(
                 if len(losses) < most_losses or is_new:
                     losses.append(loss)
                     listed.add(loss.character)
-            breaks_label |= converted.breaks_label
+            objection = objection or converted.stale_label
             if progress:
                 progress(document.size * pages.stop // document.page_count)
     position = position_finder(document)
     losses = [loss._replace(position=position(loss.offset)) for loss in losses]
     document.source.require_unchanged()
-    objection = _stale_label(converter) if breaks_label else None
     return Outcome(
         size, code_points, edits, lost, lost_total, losses, stops(edits[INVALID], lost_total), objection
     )
-
-
-def _stale_label(converter: Converter) -> Advice:
-    label = converter.stale_labels[0]
-    sentence = (
-        f"The file's {label.syntax} label says {label.text}, but the output would be {converter.target.name}."
-    )
-    return Advice(sentence, Remedy("declaration", "update"))
