@@ -1,10 +1,12 @@
 """Real text in many languages, out of Debian packages that are unpacked into a cache."""
 
+import functools
 import gettext
 import json
 import re
 import subprocess
 import tempfile
+from collections import defaultdict
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -43,14 +45,6 @@ def catalogues(name, locale):
     return [_plain(message.rpartition("\x04")[2]) for message in messages]
 
 
-def mediawiki(locale):
-    code = {"zh_CN": "zh-hans", "zh_TW": "zh-hant", "sr": "sr-ec", "kk": "kk-cyrl", "tg": "tg-cyrl"}
-    paths = sorted(package("mediawiki").glob(f"**/i18n/**/{code.get(locale, locale)}.json"))
-    # The API's help is mostly English identifiers.
-    files = (json.loads(path.read_bytes()) for path in paths if "api" not in path.parts)
-    return [_plain(value) for file in files for value in file.values() if isinstance(value, str)]
-
-
 def cldr(locale):
     """Names of places, languages, units and everyday things."""
     code = {"zh_CN": "zh", "zh_TW": "zh_Hant", "nb": "no"}.get(locale, locale)
@@ -68,3 +62,52 @@ def cldr(locale):
     }
     elements = (each for path in paths if path.exists() for each in ElementTree.parse(path).iter())
     return [each.text for each in elements if each.tag in tags and each.text]
+
+
+_MEDIAWIKI_CODES = {"zh_CN": "zh-hans", "zh_TW": "zh-hant", "sr": "sr-ec", "kk": "kk-cyrl", "tg": "tg-cyrl"}
+
+
+@functools.cache
+def _mediawiki_files():
+    files = defaultdict(list)
+    for path in sorted(package("mediawiki").glob("**/i18n/**/*.json")):
+        # The API's help is mostly English identifiers.
+        if "api" not in path.parts:
+            files[path.stem].append(path)
+    return files
+
+
+def mediawiki(locale):
+    files = (
+        json.loads(path.read_bytes()) for path in _mediawiki_files()[_MEDIAWIKI_CODES.get(locale, locale)]
+    )
+    return [_plain(value) for file in files for value in file.values() if isinstance(value, str)]
+
+
+def handbook(locale):
+    """The paragraphs of the Debian Administrator's Handbook that have been translated."""
+
+    def paragraphs(pattern):
+        pages = sorted(package("debian-handbook").glob(f"usr/share/doc/*/html/{pattern}/*.html"))
+        found = (re.findall(r'(?s)<div class="para">(.*?)</div>', page.read_text("utf-8")) for page in pages)
+        return [_plain(paragraph) for page in found for paragraph in page]
+
+    if (
+        not (own := paragraphs(locale.replace("_", "-") if "_" in locale else f"{locale}-*"))
+        or locale == "en"
+    ):
+        return own
+    # An untranslated paragraph still has translated cross-references.
+    return [paragraph for paragraph in own if not re.search(r"\b(?:the|and|with|that)\b", paragraph)]
+
+
+def training_text(locale):
+    return [*mediawiki(locale), *cldr(locale), *catalogues("freeciv-data", locale), *handbook(locale)]
+
+
+def other_locales(named):
+    """Those of the training sources, less the named ones and their regional forms."""
+    main = package("unicode-cldr-core") / "usr/share/unicode/cldr/common/main"
+    codes = {*_mediawiki_files(), *(path.stem for path in main.glob("*.xml") if "_" not in path.stem)}
+    taken = {*(locale.split("_")[0] for locale in named), "qqq", "root", "no"}
+    return sorted(code for code in codes if code.split("-")[0] not in taken)

@@ -1,0 +1,160 @@
+"""What texts cost in each language: letter trigrams, and the typography that they all share.
+
+tests/accuracy/build_model.py writes the tables. Each gram has one weight per language, such that the cost of a
+word is the plain sum of its grams' weights.
+"""
+
+import os
+from collections.abc import Sequence
+from functools import cache
+from itertools import chain
+
+from numpy.typing import NDArray
+
+from mojiscope.core.language import typography
+from mojiscope.core.language.words import folded, words
+from mojiscope.core.vector import np
+
+MODEL_PATH = os.path.join(os.path.dirname(__file__), "trigrams.npz")
+STEPS_PER_NAT = 4  # weights are stored as whole steps
+LETTER_BITS = 21
+UNSEEN_LETTER = 17.0
+FOREIGN_LETTER = 5.0  # beyond its rarity, in a language that lacks it
+
+_ENGLISH_WORD = 3.0  # an ASCII word amid another language
+_FOREIGN_WORD = 5.0  # a name or a loan from any language
+_CAPITAL = 1.5  # where neighbours are not looked at
+_CHUNK = 1 << 13  # characters scored at once, which bounds the memory
+_CODES = 0x110000
+
+Costs = NDArray[np.float32]
+Numbers = NDArray[np.intp]
+
+
+class Model:
+    def __init__(self) -> None:
+        with np.load(MODEL_PATH) as stored:
+            self.languages: list[str] = stored["languages"].tolist()  # English first; "" for a mixture
+            self.priors: Costs = stored["priors"]
+            self._keys = np.cumsum(stored["key_steps"])
+            self._rarities = stored["rarities"]  # of the first keys, which are the single letters
+            # The last row stays empty, for grams that no language has.
+            self._weights = np.zeros((len(self._keys) + 1, len(self.languages)), np.int8)
+            self._weights.ravel()[np.cumsum(stored["place_steps"], dtype=np.int32)] = stored["weights"]
+        self._signs = np.zeros(_CODES, np.uint8)  # from 1; filled in as characters are met
+        self._symbol_costs = np.zeros(_CODES, np.float16)
+        self._placements = _placement_table()
+
+    def costs(self, texts: Sequence[str]) -> Costs:
+        """A row for each text, and a column for each language."""
+        found = [words(text) for text in texts]
+        numbers = {word: number for number, word in enumerate(dict.fromkeys(chain(*found)), 1)}
+        word_costs = np.zeros((len(numbers) + 1, len(self.languages)), np.float32)
+        done = 1
+        for chunk in _in_chunks(list(numbers)):
+            word_costs[done : done + len(chunk)] = self._word_costs(chunk)
+            done += len(chunk)
+        counts = np.fromiter(map(len, found), np.intp, len(found))
+        rows = np.fromiter(map(numbers.__getitem__, chain(*found)), np.intp)
+        return sum_by_group(word_costs, rows, counts) + self.typography_costs(texts)[:, None]
+
+    def best_costs(self, texts: Sequence[str]) -> Costs:
+        """Of each text, in the language that suits it."""
+        best: Costs = (self.costs(texts) + self.priors).min(axis=1)
+        return best
+
+    def typography_costs(self, texts: Sequence[str]) -> Costs:
+        codes = _codes("".join([f"  {text} " for text in texts]))
+        for code in set(codes[self._signs[codes] == 0].tolist()):
+            sign, self._symbol_costs[code] = typography.shape_of(chr(code))
+            self._signs[code] = typography.SIGNS.index(sign) + 1
+        signs = self._signs[codes].astype(np.intp) - 1
+        costs = self._symbol_costs[codes].astype(np.float32)
+        is_repeat = (codes[1:] == codes[:-1]) & (signs[1:] != typography.SIGNS.index(typography.CONTROL))
+        costs[1:][is_repeat] = np.minimum(costs[1:][is_repeat], typography.REPEATED_SYMBOL)
+        costs[2:] += np.where(
+            is_repeat[1:] & (costs[2:] > 0), 0, self._placements[signs[:-2], signs[1:-1], signs[2:]]
+        )
+        ends = np.cumsum([len(text) + 3 for text in texts])
+        totals: Costs = np.diff(np.cumsum(costs, dtype=np.float64)[ends - 1], prepend=0).astype(np.float32)
+        return totals - 3 * typography.shape_of(" ").cost
+
+    def letter_costs(self, characters: str) -> Costs:
+        """A row for each character, with no regard to its neighbours: quick, and enough to set most readings aside."""
+        letters = _codes("".join([folded(character)[:1] or " " for character in characters]))
+        rows = self._rows(letters)
+        costs = (self._weights[rows] + self._floors(rows)[:, None]).astype(np.float32) / STEPS_PER_NAT
+        costs[letters == ord(" ")] = 0
+        shapes = map(typography.shape_of, characters)
+        extras = [cost + _CAPITAL * (sign in "ECG") for sign, cost in shapes]
+        return costs + np.array(extras, np.float32)[:, None]
+
+    def _word_costs(self, some_words: list[str]) -> Costs:
+        letters = _codes(f"  {' '.join(some_words)} ")
+        single = letters[2:]
+        pair = letters[1:-1] << LETTER_BITS | single
+        rows = self._rows(single)
+        steps = self._weights[rows] + self._floors(rows)[:, None]
+        steps += self._weights[self._rows(pair)]
+        steps += self._weights[self._rows(letters[:-2] << 2 * LETTER_BITS | pair)]
+        totals = np.cumsum(steps, axis=0, dtype=np.int16, out=steps)[single == ord(" ")]
+        totals[1:] -= totals[:-1].copy()
+        costs: Costs = totals.astype(np.float32) / STEPS_PER_NAT
+        borrowed = (costs + self.priors).min(axis=1) + _FOREIGN_WORD
+        is_ascii = np.fromiter(map(str.isascii, some_words), np.bool_, len(some_words))
+        borrowed[is_ascii] = np.minimum(borrowed, costs[:, 0] + _ENGLISH_WORD)[is_ascii]
+        return np.minimum(costs, borrowed[:, None], out=costs)
+
+    def _rows(self, keys: NDArray[np.int64]) -> Numbers:
+        rows = np.searchsorted(self._keys, keys)
+        rows[self._keys.take(rows, mode="clip") != keys] = len(self._keys)
+        return rows
+
+    def _floors(self, rows: Numbers) -> NDArray[np.int16]:
+        """What each letter costs in a language that lacks it."""
+        unseen = round((UNSEEN_LETTER + FOREIGN_LETTER) * STEPS_PER_NAT)
+        is_known = rows < len(self._rarities)
+        return np.where(is_known, self._rarities.take(rows, mode="clip"), unseen).astype(np.int16)
+
+
+@cache
+def model() -> Model:
+    return Model()
+
+
+def sum_by_group(table: Costs, rows: Numbers, counts: Numbers) -> Costs:
+    """The sums of `table[rows]`, taken `counts` at a time. A count may be 0."""
+    sums = np.zeros((len(counts), *table.shape[1:]), np.float32)
+    starts = np.cumsum(counts) - counts
+    groups = np.flatnonzero(counts)
+    place = 0
+    while len(groups):
+        sums[groups] += table[rows[starts[groups] + place]]
+        place += 1
+        groups = groups[counts[groups] > place]
+    return sums
+
+
+def _codes(text: str) -> NDArray[np.int64]:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32).astype(np.int64)
+
+
+def _in_chunks(some_words: list[str]) -> list[list[str]]:
+    chunks: list[list[str]] = []
+    size = _CHUNK
+    for word in some_words:
+        if size >= _CHUNK:
+            chunks.append([])
+            size = 0
+        chunks[-1].append(word)
+        size += len(word) + 1
+    return chunks
+
+
+def _placement_table() -> Costs:
+    """By three signs in a row, what the last one adds."""
+    signs = typography.SIGNS
+    table = np.zeros((len(signs),) * 3, np.float32)
+    for *places, cost in (*((signs, *pair) for pair in typography.PAIRS), *typography.TRIPLES):
+        table[np.ix_(*([signs.index(sign) for sign in str(place)] for place in places))] += cost
+    return table
