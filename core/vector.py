@@ -30,6 +30,26 @@ def count(mask: Mask) -> int:
     return int(np.count_nonzero(mask))
 
 
+def has_repeated(data: bytes, byte: int) -> bool:
+    """Whether the byte stands twice in a row."""
+    is_byte = as_array(data) == byte
+    return bool((is_byte[1:] & is_byte[:-1]).any())
+
+
+def utf8_run_starts(data: bytes) -> list[int]:
+    """The places, after ASCII or at the start, where three bytes could begin a run of UTF-8."""
+    array = as_array(b" " + data + b"  ")
+    is_continuation = continuations(array)
+    starts = array[1:-2] >= 0xC2
+    starts &= is_continuation[2:-1]
+    if not starts.any():
+        return []
+    starts &= array[:-3] < 0x80
+    starts &= is_continuation[3:] == (array[1:-2] >= 0xE0)
+    places: list[int] = np.flatnonzero(starts).tolist()
+    return places
+
+
 def count_newlines(data: bytes) -> tuple[int, int, int]:
     """LF, CRLF and CR."""
     array = as_array(data)

@@ -47,6 +47,8 @@ def found(data, encoding=None, level=Severity.WARNING):
 
 
 def converter(data, source=None, target="utf-8", **settings):
+    """It goes ahead despite objections unless told otherwise, since random bytes draw them."""
+    settings.setdefault("insist", True)
     if "fallback" in settings:
         settings["fallback"] = settings["fallback"] and resolve(settings["fallback"]).charset
     plan = Plan(

@@ -34,7 +34,7 @@ examples:
 _CONVERT_HELP = """\
 examples:
   mojiscope convert -f cp1252 -o new.csv old.csv
-  mojiscope convert --newline lf -t same --in-place *.sh
+  mojiscope convert --newline lf --invalid keep --in-place *.sh
   mojiscope convert --fallback cp1252 --fix mojibake -o . mixed.log
   mojiscope convert -t shift_jis --dry-run notes.txt        what would be lost?"""
 
@@ -132,6 +132,7 @@ def _convert(parser: _Parser) -> None:
         "--in-place", action="store_true", help="replace each source, keeping its mode and owner"
     )
     parser.flag("--force", text="replace an existing file, or split a hard link")
+    parser.flag("--insist", text="go ahead despite an objection to how the source is read")
     parser.flag("--dry-run", text="read everything, write nothing, and exit as the real run would")
     parser.add_argument("--invalid", choices=plan.INVALID_POLICIES, help="for invalid input (default: stop)")
     parser.add_argument(
@@ -142,7 +143,7 @@ def _convert(parser: _Parser) -> None:
         "--declaration", choices=plan.DECLARATION_MODES, help="for a charset label that would go stale"
     )
     parser.add_argument(
-        "--normalize", choices=plan.NORMAL_FORMS, type=str.lower, help="compose or decompose accents"
+        "--normalize", choices=plan.NORMAL_FORMS, type=str.lower, help="compose, decompose, or fit the target"
     )
     parser.add_argument("--fallback", metavar="ENC", help="read the stray legacy bytes as ENC")
     parser.add_argument("--fix", metavar="CODE,...", action="append", default=[], help=", ".join(FIXABLE))

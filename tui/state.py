@@ -1,7 +1,10 @@
 """The inspector's one frozen state, and its pure transitions."""
 
+from collections.abc import Iterable
+from functools import reduce
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from mojiscope.core.charsets import Family
 from mojiscope.core.convert.plan import NEWLINES, Plan
 from mojiscope.core.findings.model import Remedy, Severity
 from mojiscope.core.names import Choice, resolve
@@ -36,7 +39,10 @@ class Settings(NamedTuple):
         )
 
     def with_next_newline(self) -> "Settings":
-        return self.with_plan(newline=after(self.plan.newline, tuple(NEWLINES)))
+        target = self.plan.target or self.source
+        has_nel = self.plan.newline == "nel" or (target and target.charset.family is Family.EBCDIC)
+        modes = tuple(mode for mode in NEWLINES if mode != "nel" or has_nel)
+        return self.with_plan(newline=after(self.plan.newline, modes))
 
     def with_remedy(self, remedy: Remedy) -> "Settings":
         if remedy.setting == "source":
@@ -46,6 +52,9 @@ class Settings(NamedTuple):
         if remedy.setting == "fallback":
             return self.with_plan(fallback=resolve(remedy.value).charset)
         return self.with_plan(**{remedy.setting: remedy.value})
+
+    def with_remedies(self, remedies: Iterable[Remedy]) -> "Settings":
+        return reduce(Settings.with_remedy, remedies, self)
 
     def has(self, remedy: Remedy) -> bool:
         return self.with_remedy(remedy) == self or (

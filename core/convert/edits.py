@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import AnyStr, NamedTuple
+from typing import NamedTuple
 
+from mojiscope.core.decoders.base import MARK_BASE, MARKS
 from mojiscope.core.document import Block
+from mojiscope.core.errors import Problem
 from mojiscope.core.findings.invalid import invalid_spans
 
 
@@ -16,7 +18,7 @@ class Edit(NamedTuple):
     goes_on: bool = False  # from the page before, where it was counted
 
 
-INVALID, FALLBACK, LOSSY = "invalid", "fallback", "lossy"
+INVALID, KEPT, FALLBACK, LOSSY = "invalid", "kept", "fallback", "lossy"
 NEWLINE, NORMALIZED, DECLARATION = "newline", "normalized", "declaration"
 
 # A stage finds its edits in a block that the stages before it have left untouched.
@@ -47,29 +49,19 @@ def in_place_of_invalid(data: bytes, policy: str) -> str:
 
 def invalid_edits(block: Block, policy: str) -> Iterator[Edit]:
     for start, end in invalid_spans(block):
-        yield Edit(
-            start,
-            end,
-            in_place_of_invalid(block.data[start - block.start : end - block.start], policy),
-            INVALID,
-        )
+        if policy != "keep":
+            data = block.data[start - block.start : end - block.start]
+            yield Edit(start, end, in_place_of_invalid(data, policy), INVALID)
+        elif block.document.decoder.code_unit == 1:
+            # The mark holds its place in the text, until the source's bytes are put back.
+            yield Edit(start, end, chr(MARK_BASE + end - start), KEPT)
+        else:
+            raise Problem(
+                f"the invalid {block.document.charset.name} at offset {start} may be part of a line end, "
+                "so it cannot be kept; use --invalid replace, skip or escape"
+            )
 
 
-def normal_form_edits(block: Block, form: str) -> Iterator[Edit]:
-    from mojiscope.core.normalization import changes
-
-    return (
-        Edit(*block.span(first, after), text, NORMALIZED) for first, after, text in changes(form, block.text)
-    )
-
-
-def newline_edits(block: Block, newline: str) -> Iterator[Edit]:
-    for match in re.finditer("\r\n?|\n", block.text):
-        if match[0] != newline:
-            yield Edit(*block.span(*match.span()), newline, NEWLINE)
-
-
-def with_newlines(content: AnyStr, cr: AnyStr, lf: AnyStr, newline: AnyStr) -> AnyStr:
-    if cr in content:
-        content = content.replace(cr + lf, lf).replace(cr, lf)
-    return content if newline == lf else content.replace(lf, newline)
+def before_kept_bytes(text: str) -> str:
+    """The start of a text, as far as it is made of characters."""
+    return re.split(MARKS, text[:1024], maxsplit=1)[0]

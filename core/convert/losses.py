@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mojiscope.core.characters import has_glyph, hex_bytes, named, shown
 from mojiscope.core.charsets import Charset
 from mojiscope.core.convert.converter import Converter
-from mojiscope.core.convert.edits import INVALID, LOSSY, Edit
+from mojiscope.core.convert.edits import INVALID, KEPT, LOSSY, Edit
 from mojiscope.core.convert.encoder import read_back
 from mojiscope.core.document import Block
 from mojiscope.core.tally import Position
@@ -28,8 +28,10 @@ def lost_in(edit: Edit, converter: Converter) -> list[str]:
     """The characters of an edit's text that the target cannot hold."""
     if edit.cause == LOSSY:
         return [edit.text]
-    text = converter.shaped(edit.text)
-    if edit.start == converter.document.start and converter.encoder.passes_for_bom(text, converter.bom):
+    if edit.cause == KEPT:
+        return []
+    text = converter.shaper.shaped(edit.text)
+    if edit.start == converter.document.start and converter.passes_for_bom(text):
         return [text[0]]
     return pattern.findall(text) if (pattern := converter.encoder.lossy_pattern(text)) else []
 

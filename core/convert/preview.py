@@ -59,7 +59,7 @@ def _origins(converter: Converter, page: Block) -> Iterator[Written]:
             continue
         lost = lost_in(piece, converter)
         cause = kind_of(lost[0], converter.target) if lost and piece.cause != INVALID else piece.cause
-        shaped = piece.text if piece.cause == LOSSY else converter.shaped(piece.text)
+        shaped = piece.text if piece.cause == LOSSY else converter.shaper.shaped(piece.text)
         text = "".join(substitute(one, converter.plan.unmappable) if one in lost else one for one in shaped)
         # A long repair is spread over its span, so that the cursor can walk through it.
         length = piece.end - piece.start

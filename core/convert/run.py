@@ -1,17 +1,18 @@
 """A whole file through the converter, on all cores."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
+from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 from mojiscope.core.convert.converter import Converted, Converter
 from mojiscope.core.convert.edits import INVALID
 from mojiscope.core.convert.losses import Loss, losses_on
+from mojiscope.core.convert.objections import Objection, Objector
 from mojiscope.core.document import BLOCK_PAGES, split
 from mojiscope.core.examine import describe, refusal
-from mojiscope.core.findings.facts import Facts
-from mojiscope.core.findings.model import Advice
 from mojiscope.core.parallel import Write, ordered_writes
 from mojiscope.core.scan import position_finder
 
@@ -23,16 +24,21 @@ _MOST_KINDS = 5000
 # Past the limit on losses, the first place of this many different characters is still listed.
 _MOST_FIRSTS = 200
 
+Progress = Callable[[int], None]
 
-class Outcome(NamedTuple):
-    output_bytes: int
-    code_points: int
-    edits: Counter[str]  # by cause
-    lost: Counter[str]  # by character
-    lost_total: int
-    losses: list[Loss]
-    stopped_by_losses: bool
-    objection: Advice | None  # a reason to stop other than a loss
+
+@dataclass
+class Outcome:
+    output_bytes: int = 0
+    code_points: int = 0
+    edits: Counter[str] = field(default_factory=Counter)  # by cause
+    lost: Counter[str] = field(default_factory=Counter)  # by character
+    lost_total: int = 0
+    losses: list[Loss] = field(default_factory=list)
+    stopped_by_losses: bool = False
+    objection: Objection | None = None  # a reason to stop other than a loss
+    overruled: Objection | None = None  # one that `--insist` set aside
+    is_unchanged: bool = False  # the output is the source's very bytes
 
     @property
     def loss_count(self) -> int:
@@ -43,7 +49,60 @@ class Outcome(NamedTuple):
         return self.stopped_by_losses or self.objection is not None
 
 
-Progress = Callable[[int], None]
+class _BlockReport(NamedTuple):
+    """What a worker says of a block. Its bytes go to the output, and not into this."""
+
+    converted: Converted
+    size: int
+    losses: list[Loss]
+    is_unchanged: bool
+    misreading: Objection | None
+    stale_label: Objection | None
+
+
+class _Worker:
+    """Each process has its own copy, which remembers only what saves it work."""
+
+    def __init__(self, converter: Converter, most_losses: int) -> None:
+        self._converter, self._objector, self._most_losses = converter, Objector(converter), most_losses
+        self._located, self._seen = 0, set[str]()
+        self._has_objected = self._is_doomed = False
+
+    def __call__(self, pages: range) -> tuple[_BlockReport, bytes]:
+        converter, plan = self._converter, self._converter.plan
+        block = converter.document.block(pages)
+        misreading = None if self._has_objected else self._objector.to(block)
+        self._has_objected |= misreading is not None
+        converted = converter.convert(pages, block)
+        label = converter.labels.objection(block, converted.data) if plan.declaration is None else None
+        is_stopped = plan.stops_at(converted.edits[INVALID], converted.lost.total())
+        self._is_doomed |= is_stopped or bool(label) or bool(misreading and not plan.insist)
+        source_bytes = block.data if pages.start else converter.document.reading.bom + block.data
+        report = _BlockReport(
+            converted._replace(data=b""),
+            len(converted.data),
+            self._locate(converted, pages),
+            converted.data == source_bytes,
+            misreading,
+            Objection.firm(label) if label else None,
+        )
+        return report, b"" if self._is_doomed else converted.data
+
+    def _locate(self, converted: Converted, pages: range) -> list[Loss]:
+        count, losses = converted.edits[INVALID] + converted.lost.total(), list[Loss]()
+        wants_firsts = self._most_losses and len(self._seen) < _MOST_FIRSTS
+        unseen = converted.lost.keys() - self._seen if wants_firsts else set()
+        for page in map(self._converter.document.page, pages) if count else ():
+            if self._located + len(losses) < self._most_losses and len(losses) < count:
+                losses += losses_on(page, self._converter)
+            elif unseen and not unseen.isdisjoint(page.text):
+                losses += (loss for loss in losses_on(page, self._converter) if loss.character in unseen)
+            elif not unseen:
+                break
+            unseen.difference_update(loss.character for loss in losses)
+        self._located += len(losses)
+        self._seen.update(converted.lost)
+        return losses
 
 
 def run(
@@ -55,51 +114,59 @@ def run(
     """Convert everything. If the outcome is a refusal, whatever was written must be thrown away."""
     document, plan = converter.document, converter.plan
     if refused := refusal(document):
-        return Outcome(0, 0, Counter(), Counter(), 0, [], False, describe(refused, Facts(document)))
-    located, doomed, seen = 0, False, set[str]()
-
-    def stops(invalid: int, lost: int) -> bool:
-        return bool((invalid and plan.invalid == "stop") or (lost and plan.unmappable == "stop"))
-
-    def work(pages: range) -> tuple[tuple[Converted, int, list[Loss]], bytes]:
-        nonlocal located, doomed
-        converted, losses = converter.convert(pages), list[Loss]()
-        invalid, lost = converted.edits[INVALID], converted.lost.total()
-        unseen = converted.lost.keys() - seen if len(seen) < _MOST_FIRSTS and most_losses else set()
-        for page in map(document.page, pages) if invalid or lost else ():
-            if located + len(losses) < most_losses and len(losses) < invalid + lost:
-                losses += losses_on(page, converter)
-            elif unseen and not unseen.isdisjoint(page.text):
-                losses += (loss for loss in losses_on(page, converter) if loss.character in unseen)
-            elif not unseen:
-                break
-            unseen.difference_update(loss.character for loss in losses)
-        located += len(losses)
-        seen.update(converted.lost)
-        doomed = doomed or stops(invalid, lost) or bool(converted.stale_label)
-        return (converted._replace(data=b""), len(converted.data), losses), b"" if doomed else converted.data
-
-    size = code_points = lost_total = 0
-    edits, lost, losses, objection = Counter[str](), Counter[str](), list[Loss](), None
-    listed: set[str | None] = set()
-    tasks = split(range(document.page_count), _BLOCK_PAGES)
-    with closing(ordered_writes(work, tasks, write, worthwhile=16)) as results:
-        for pages, (converted, length, found) in zip(tasks, results, strict=True):
-            size, code_points = size + length, code_points + converted.code_points
-            edits.update(converted.edits)
-            lost_total += converted.lost.total()
-            lost.update({c: n for c, n in converted.lost.items() if len(lost) < _MOST_KINDS or c in lost})
-            for loss in found:
+        return Outcome(objection=Objection.firm(describe(refused, converter.facts)))
+    most_losses = min(most_losses, MOST_LOSSES)  # `every_loss` finds more, without holding them
+    outcome, listed = Outcome(is_unchanged=True), set[str | None]()
+    tasks = _tasks(converter)
+    with closing(ordered_writes(_Worker(converter, most_losses), tasks, write, worthwhile=16)) as reports:
+        for pages, report in zip(tasks, reports, strict=True):
+            if report.misreading and not plan.insist:
+                return Outcome(objection=report.misreading)  # counts in a wrong reading would mislead
+            _add(outcome, report)
+            for loss in report.losses:
                 is_new = loss.character and loss.character not in listed and len(listed) < _MOST_FIRSTS
-                if len(losses) < most_losses or is_new:
-                    losses.append(loss)
+                if len(outcome.losses) < most_losses or is_new:
+                    outcome.losses.append(loss)
                     listed.add(loss.character)
-            objection = objection or converted.stale_label
             if progress:
                 progress(document.size * pages.stop // document.page_count)
     position = position_finder(document)
-    losses = [loss._replace(position=position(loss.offset)) for loss in losses]
+    outcome.losses = [loss._replace(position=position(loss.offset)) for loss in outcome.losses]
+    outcome.stopped_by_losses = plan.stops_at(outcome.edits[INVALID], outcome.lost_total)
     document.source.require_unchanged()
-    return Outcome(
-        size, code_points, edits, lost, lost_total, losses, stops(edits[INVALID], lost_total), objection
-    )
+    return outcome
+
+
+def _tasks(converter: Converter) -> list[range]:
+    return split(range(converter.document.page_count), _BLOCK_PAGES)
+
+
+def _add(outcome: Outcome, report: _BlockReport) -> None:
+    converted, lost = report.converted, outcome.lost
+    outcome.output_bytes += report.size
+    outcome.code_points += converted.code_points
+    outcome.edits.update(converted.edits)
+    outcome.lost_total += converted.lost.total()
+    lost.update({c: count for c, count in converted.lost.items() if len(lost) < _MOST_KINDS or c in lost})
+    outcome.is_unchanged &= report.is_unchanged
+    outcome.objection = outcome.objection or report.stale_label
+    outcome.overruled = outcome.overruled or report.misreading
+
+
+def every_loss(converter: Converter, outcome: Outcome, most: int) -> Iterator[Loss]:
+    """The first `most` losses, then the first place of other characters. Only a page's worth is held."""
+    if most <= MOST_LOSSES or outcome.loss_count <= MOST_LOSSES:
+        yield from outcome.losses
+        return
+    position, listed = position_finder(converter.document), set[str | None]()
+    for loss in islice(_all_losses(converter), most):
+        listed.add(loss.character)
+        yield loss._replace(position=position(loss.offset))
+    yield from (loss for loss in outcome.losses[MOST_LOSSES:] if loss.character not in listed)
+
+
+def _all_losses(converter: Converter) -> Iterator[Loss]:
+    for pages in _tasks(converter):
+        converted = converter.convert(pages)
+        for number in pages if converted.lost or converted.edits[INVALID] else ():
+            yield from losses_on(converter.document.page(number), converter)

@@ -2,34 +2,48 @@
 
 import re
 from collections import Counter
+from functools import cache
 
-from mojiscope.core.charsets import UTF8, Charset
-from mojiscope.core.convert.edits import FALLBACK, INVALID, in_place_of_invalid, with_newlines
+from mojiscope.core.charsets import UTF8, Charset, Family
+from mojiscope.core.convert.edits import FALLBACK, INVALID, in_place_of_invalid
 from mojiscope.core.convert.fallback import is_latin
 from mojiscope.core.convert.plan import NEWLINES, Plan
+from mojiscope.core.convert.shaping import with_newlines
 from mojiscope.core.decoders import decoder_for
 from mojiscope.core.document import Block
-from mojiscope.core.tally import tally
+from mojiscope.core.tally import Tally, tally
 
 _ESCAPED_BYTE = re.compile("([\udc80-\udcff])")
 
 
-def transcode(block: Block, target: Charset, plan: Plan) -> tuple[bytes, int] | None:
-    """The output and its count of code points, where no text need be made."""
-    if plan.fixes or plan.normalize or not (block.document.charset is target is UTF8):
+def copy(block: Block, target: Charset, plan: Plan) -> tuple[bytes, Tally] | None:
+    """The output and the source's counts, where at most the bytes of line ends change."""
+    has_plain_line_ends = target.family in (Family.UTF8, Family.SINGLE_BYTE, Family.MULTI_BYTE)
+    if plan.fixes or plan.normalize or block.document.charset != target or not has_plain_line_ends:
         return None
     data, newline = block.data, NEWLINES[plan.newline].encode()
     counted = tally(block, lines=bool(newline))
-    if counted.invalid:
+    if counted.invalid and (plan.invalid != "keep" or plan.fallback):
         return None
     if newline and counted.newlines[plan.newline] < counted.line_ends:
         # With no lone CR, deleting every CR is quicker than looking for pairs.
         data = with_newlines(data if counted.cr else data.replace(b"\r", b""), b"\r", b"\n", newline)
-    return data, counted.code_points
+    return data, counted
+
+
+@cache
+def has_one_spelling_each(charset: Charset) -> bool:
+    """Whether valid text always encodes back to the bytes that it came from."""
+    if not charset.is_single_byte:
+        return charset.is_unicode
+    characters = decoder_for(charset).decode(bytes(range(256)), "ignore")
+    return len(set(characters)) == len(characters)
 
 
 def mend_faults(block: Block, replaced: str, invalid: int, plan: Plan) -> tuple[str, Counter[str]] | None:
     """The text of a block with all its faults dealt with at once, and the count of those edits."""
+    if plan.invalid == "keep":
+        return None
     if not plan.fallback and plan.invalid != "escape":
         return replaced if plan.invalid == "replace" else block.decode("ignore"), Counter({INVALID: invalid})
     if block.document.charset is not UTF8 or (plan.fallback and not is_latin(plan.fallback)):

@@ -3,7 +3,8 @@
 input   the file's bytes; `lead = [bytes, count]` is repeated before them
 file    its name; FILE in `args` stands for it, and without FILE it is piped
 exit, output, json   the status, exact standard output, and fields of the printed JSON
-has, says, files     findings among those reported, words printed, and the files left afterwards
+has, files           findings among those reported, and the files left afterwards
+says, never          words that are printed, and words that are not
 """
 
 import json
@@ -23,7 +24,7 @@ CASES = {
 
 
 def unescape(text):
-    return text.encode("ascii").decode("unicode_escape").encode("latin-1")
+    return text.encode().decode("unicode_escape").encode("latin-1")
 
 
 def narrowed(actual, wanted):
@@ -51,8 +52,9 @@ def test_case(case, folder):
     assert b"\x1b" not in result.stderr + (b"" if "output" in case else result.stdout)
     if "output" in case:
         assert result.stdout == unescape(case["output"])
-    for words in case.get("says", ()):
-        assert words.lower() in (result.stdout + result.stderr).decode(errors="replace").lower()
+    printed = (result.stdout + result.stderr).decode(errors="replace").lower()
+    assert [words for words in case.get("says", ()) if words.lower() not in printed] == []
+    assert [words for words in case.get("never", ()) if words.lower() in printed] == []
     if "json" in case:
         assert narrowed(json.loads(result.stdout), case["json"]) == case["json"]
     for finding in case.get("has", ()):

@@ -1,11 +1,16 @@
 """`mojiscope convert`: exact, or refused with the reason."""
 
 import os
+import stat
 import sys
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple, TextIO
 
 from mojiscope.core.convert import output
 from mojiscope.core.convert.converter import Converter
+from mojiscope.core.convert.objections import Objection
 from mojiscope.core.convert.plan import Plan
 from mojiscope.core.convert.run import Outcome, Progress
 from mojiscope.core.convert.run import run as convert_all
@@ -14,10 +19,12 @@ from mojiscope.core.errors import Problem
 from mojiscope.core.findings.catalogue import FIXABLE, parse_codes
 from mojiscope.core.findings.facts import Facts
 from mojiscope.core.names import resolve
-from mojiscope.core.source import STDIN, Source
-from mojiscope.tui.commands import convert_report, encodings
+from mojiscope.core.source import Source, open_source
+from mojiscope.tui.commands import encodings
+from mojiscope.tui.commands.convert_report import ConversionReport
+from mojiscope.tui.commands.destinations import Destinations
 from mojiscope.tui.commands.files import for_each
-from mojiscope.tui.console import print_json, progress_bar, remark
+from mojiscope.tui.console import complain, progress_bar, remark
 from mojiscope.tui.glyphs import visible
 
 
@@ -52,119 +59,150 @@ def plan_from(options: Namespace) -> Plan:
         normalize=options.normalize,
         fallback=resolve(options.fallback).charset if options.fallback else None,
         fixes=parse_codes(",".join(options.fix), FIXABLE),
+        insist=options.insist,
     )
+
+
+class _Job(NamedTuple):
+    converter: Converter
+    destination: str | None  # None for standard output
 
 
 class _Convert:
     def __init__(self, options: Namespace) -> None:
         self._options, self._plan = options, plan_from(options)
         self._choice = resolve(options.source.partition("//")[0]) if options.source else None
-        self._paths = options.paths or [STDIN]
-        self._output = None if options.output == "-" else options.output
+        self._destinations = Destinations(options)
         self._most_losses = options.max_losses or sys.maxsize
-        self._written: set[str] = set()
-        if self._output == "":
-            raise Problem("-o needs a file or directory name")
-        if options.in_place and STDIN in self._paths:
-            raise Problem("--in-place needs a file, not standard input; use -o")
-        if (
-            len(self._paths) > 1
-            and self._output
-            and (os.path.isfile(self._output) or not os.path.exists(self._output))
-        ):
-            raise Problem(
-                f"-o {self._output} must be an existing directory for several files; to join them, use >"
-            )
 
     def run(self) -> int:
-        return for_each(self._paths, self._convert)
+        paths = self._destinations.paths
+        if len(paths) > 1 and self._destinations.is_one_stream:
+            return self._join(paths)
+        return for_each(paths, self._convert)
+
+    def _job(self, source: Source, *, follows_another: bool = False) -> _Job:
+        # A second BOM in one stream would be content.
+        plan = self._plan._replace(bom="remove") if follows_another else self._plan
+        converter = Converter(Facts(Document(source, self._choice)), plan)
+        destination = self._destinations.of(source, converter.target)
+        if destination is None and output.is_source(os.fstat(1), source):
+            raise Problem(f"standard output is {source.name} itself; use --in-place")
+        return _Job(converter, destination)
 
     def _convert(self, source: Source) -> int:
-        options, plan = self._options, self._plan
-        destination = self._destination(source, plan)
-        if self._written and destination is None:
-            plan = plan._replace(bom="remove")  # a second BOM in one stream would be content
-        converter = Converter(Facts(Document(source, self._choice)), plan)
-        if options.in_place and (problem := self._against_in_place(source)):
-            remark((f"{source.name}: ", "title"), ("nothing written: ", "error"), problem)
-            return 1
-        shows_text = destination is None and not options.dry_run and sys.stdout.isatty()
-        with progress_bar(source.name, source.size, wanted=not shows_text) as progress:
-            outcome = self._write(converter, destination, progress)
-        written = not (outcome.is_refused or options.dry_run)
-        if not outcome.is_refused:
-            self._written.add(os.path.realpath(destination) if destination else "")
+        job = self._job(source)
+        return self._report(job, self._write(job))
+
+    def _join(self, paths: list[str]) -> int:
+        """What is sent cannot be taken back, so nothing is until every file has passed."""
+        pipes: dict[int, Source] = {}  # these cannot be opened again
+        worst = 0
+        for is_trial in (True, False):
+            for number, path in enumerate(paths):
+                try:
+                    source = pipes.get(number) or open_source(path)
+                    job = self._job(source, follows_another=number > 0)
+                    outcome = self._try(job) if is_trial else self._write(job)
+                    if outcome.is_refused or not is_trial:
+                        worst = max(worst, self._report(job, outcome))
+                except Problem as problem:
+                    complain(problem if path in str(problem) else f"{path}: {problem}")
+                    worst = 2
+                    continue
+                if source.status:
+                    source.close()
+                else:
+                    pipes[number] = source
+            if worst and is_trial:
+                remark("Nothing was sent, since the output would lack a file.")
+                break
+        return worst
+
+    def _report(self, job: _Job, outcome: Outcome) -> int:
+        options = self._options
+        if job.destination and not outcome.is_refused:
+            self._destinations.note_written(job.destination)
+        report = ConversionReport(job.converter, outcome, job.destination, options)
         if options.json:
-            report = convert_report.as_json(converter, outcome, destination, written)
-            print_json(report, sys.stdout if destination or options.dry_run else sys.stderr)
+            report.print_json(
+                sys.stdout if job.destination or options.dry_run else sys.stderr, self._most_losses
+            )
         if outcome.is_refused or outcome.loss_count or not (options.quiet or options.json):
-            convert_report.summarise(converter, outcome, destination, written)
-        if shows_text and written:
-            remark("That was the text, not its bytes; write those with -o FILE.")
+            report.summarise(self._destinations.words)
         return int(outcome.is_refused)
 
-    def _destination(self, source: Source, plan: Plan) -> str | None:
-        if self._options.in_place:
-            if os.path.realpath(source.name) in self._written:
-                raise Problem(f"{source.name} was named twice; it has been converted once")
-            return source.name
-        destination: str | None = self._output
-        if destination and os.path.isdir(destination):
-            target = plan.charset_for(Document(source, self._choice).charset)
-            name = output.proposed_name(source.name, target)
-            destination = name if destination == "." else os.path.join(destination, name)
-            if os.path.realpath(destination) in self._written:
-                raise Problem(
-                    f"{source.name} would replace {destination}, just written; convert it on its own"
-                )
-        if destination and self._options.force and os.path.isfile(destination):
-            others = (path for path in self._paths if path != source.name and os.path.exists(path))
-            if any(os.path.samefile(path, destination) for path in others):
-                raise Problem(
-                    f"{destination} is one of the sources; choose another directory, or use --in-place"
-                )
-        return destination
+    def _try(self, job: _Job) -> Outcome:
+        source = job.converter.document.source
+        with progress_bar(source.name, source.size) as progress:
+            return convert_all(job.converter, None, progress, self._most_losses)
 
-    def _against_in_place(self, source: Source) -> str | None:
-        if not source.status:
-            raise Problem(f"--in-place needs a regular file, and {source.name} is a pipe; use -o")
-        if source.status.st_nlink == 1:
-            return None
-        split = f"it has {source.status.st_nlink} hard links, and the others would keep the old bytes"
-        if not self._options.force:
-            return f"{split}; use --force to split the hard link"
-        remark((f"{source.name}: ", "title"), ("warning: ", "warning"), split.replace("would keep", "keep"))
-        return None
-
-    def _write(self, converter: Converter, destination: str | None, progress: Progress) -> Outcome:
-        options, source, most = self._options, converter.document.source, self._most_losses
+    def _write(self, job: _Job) -> Outcome:
+        options, source = self._options, job.converter.document.source
+        links = source.status.st_nlink if source.status else 1
+        if options.in_place and links > 1 and (stopped := self._against_splitting(job, links)):
+            return stopped
         if options.dry_run:
-            if destination and not options.in_place:
-                output.check_destination(destination, source, replace=options.force)
-            return convert_all(converter, None, progress, most)
-        if destination and destination != "/dev/stdout":
-            return output.write_file(
-                converter,
-                destination,
-                replace=options.force,
-                in_place=options.in_place,
-                progress=progress,
-                most_losses=most,
-            )
-        if output.is_source(os.fstat(1), source):
-            raise Problem(f"standard output is {source.name} itself; use --in-place")
-        if sys.stdout.isatty():
-            return _show(converter, most)
-        sys.stdout.flush()
-        return output.write_stream(converter, 1, progress, most)
+            outcome = self._try(job)
+            if job.destination and not (options.in_place and outcome.is_unchanged):
+                output.rehearse(job.destination, source, replace=options.force, in_place=options.in_place)
+            return outcome
+        with _terminal_at(job.destination) as terminal:
+            if terminal:
+                return _show(job.converter, terminal, self._most_losses)
+            with progress_bar(source.name, source.size) as progress:
+                return self._write_bytes(job, progress)
+
+    def _write_bytes(self, job: _Job, progress: Progress) -> Outcome:
+        if job.destination is None:
+            sys.stdout.flush()
+            return output.write_stream(job.converter, 1, progress, self._most_losses)
+        return output.write_file(
+            job.converter,
+            job.destination,
+            replace=self._options.force,
+            in_place=self._options.in_place,
+            progress=progress,
+            most_losses=self._most_losses,
+        )
+
+    def _against_splitting(self, job: _Job, links: int) -> Outcome | None:
+        """The outcome, if a file with several names is not to be replaced."""
+        outcome = self._try(job)
+        if outcome.is_refused or outcome.is_unchanged:
+            return outcome
+        if self._options.force:
+            warning = f"it has {links} hard links, and the others keep the old bytes"
+            remark((f"{job.destination}: ", "title"), ("warning: ", "warning"), warning)
+            return None
+        sentence = (
+            f"It has {links} hard links, and the others would keep the old bytes; "
+            "use --force to split the hard link."
+        )
+        outcome.objection = Objection(sentence, can_insist=False)
+        return outcome
 
 
-def _show(converter: Converter, most_losses: int) -> Outcome:
+@contextmanager
+def _terminal_at(destination: str | None) -> Iterator[TextIO | None]:
+    """The terminal that a destination is, under whatever name."""
+    if destination is None:
+        yield sys.stdout if sys.stdout.isatty() else None
+    elif os.path.exists(destination) and stat.S_ISCHR(os.stat(destination).st_mode):
+        with open(destination, "w", errors="backslashreplace") as device:
+            yield device if device.isatty() else None
+    else:
+        yield None
+
+
+def _show(converter: Converter, terminal: TextIO, most_losses: int) -> Outcome:
     """A terminal gets the text read back from the output, with its controls made visible."""
     outcome = convert_all(converter, most_losses=most_losses)
     if not outcome.is_refused:
         text = ""
         for text in converter.read_back():
-            sys.stdout.write(visible(text, keep="\n\t\xa0\u3000\u200c\u200d\ufe0f"))
-        sys.stdout.write("\n" * (not text.endswith("\n")))
+            terminal.write(visible(text, keep="\n\t\xa0\u3000\u200c\u200d\ufe0f"))
+        terminal.write("\n" * (not text.endswith("\n")))
+        terminal.flush()
+        remark("That was the text, not its bytes; write those with -o FILE.")
     return outcome

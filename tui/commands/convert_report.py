@@ -1,34 +1,101 @@
 """What `convert` says about a conversion."""
 
+from argparse import Namespace
+from collections.abc import Sequence
+from typing import TextIO
+
 from mojiscope.core.characters import code_point, hex_bytes, plural
 from mojiscope.core.convert.converter import Converter
-from mojiscope.core.convert.edits import INVALID
+from mojiscope.core.convert.edits import INVALID, KEPT
 from mojiscope.core.convert.losses import Loss, describe_loss, grouped
-from mojiscope.core.convert.run import Outcome
-from mojiscope.core.convert.summary import caution, changes_made, lossless_alternatives
+from mojiscope.core.convert.objections import Objection
+from mojiscope.core.convert.run import Outcome, every_loss
+from mojiscope.core.convert.summary import changes_made, lossless_alternatives
 from mojiscope.tui.console import remark
 
 _MOST_GROUPS, _MOST_PLACES = 40, 5
 
 
-def as_json(
-    converter: Converter, outcome: Outcome, destination: str | None, written: bool
-) -> dict[str, object]:
-    document = converter.document
-    return {
-        "path": document.source.name,
-        "output": destination,
-        "written": written,
-        "from": document.charset.name,
-        "to": converter.target.name,
-        "input_bytes": document.size,
-        "output_bytes": outcome.output_bytes,
-        "code_points": outcome.code_points,
-        "loss_count": outcome.loss_count,
-        "losses": [_loss_as_json(loss) for loss in outcome.losses],
-        "repairs": {cause: count for cause, count in outcome.edits.items() if cause != INVALID},
-        "refusal": outcome.objection.for_commands if outcome.objection else None,
-    }
+class ConversionReport:
+    def __init__(
+        self, converter: Converter, outcome: Outcome, destination: str | None, options: Namespace
+    ) -> None:
+        self._converter, self._outcome, self._destination = converter, outcome, destination
+        self._is_left_alone = options.in_place and outcome.is_unchanged and not outcome.is_refused
+        self._is_written = not (outcome.is_refused or options.dry_run or self._is_left_alone)
+        self._name = (f"{converter.document.source.name}: ", "title")
+
+    def print_json(self, stream: TextIO, most_losses: int) -> None:
+        """Written piece by piece, since there may be millions of losses."""
+        from json import dumps
+
+        document, outcome = self._converter.document, self._outcome
+        before = {
+            "path": document.source.name,
+            "output": self._destination,
+            "written": self._is_written,
+            "from": document.charset.name,
+            "to": self._converter.target.name,
+            "input_bytes": document.size,
+            "output_bytes": outcome.output_bytes,
+            "code_points": outcome.code_points,
+            "loss_count": outcome.loss_count,
+        }
+        after = {
+            "repairs": {cause: n for cause, n in outcome.edits.items() if cause not in (INVALID, KEPT)},
+            "refusal": outcome.objection.for_commands if outcome.objection else None,
+            "unchanged": outcome.is_unchanged and not outcome.is_refused,
+        }
+        stream.write(dumps(before)[:-1] + ', "losses": [')
+        for number, loss in enumerate(every_loss(self._converter, outcome, most_losses)):
+            stream.write(", " * bool(number) + dumps(_loss_as_json(loss)))
+        stream.write(f"], {dumps(after)[1:]}\n")
+
+    def summarise(self, output_words: Sequence[str]) -> None:
+        converter, outcome = self._converter, self._outcome
+        _list_losses(converter, outcome)
+        if outcome.objection:
+            self._explain(outcome.objection, output_words)
+        if outcome.stopped_by_losses:
+            remark(self._name, ("nothing written: ", "error"), plural(outcome.loss_count, "loss"))
+            for way_out in _ways_out(converter, outcome):
+                remark("  ", way_out)
+        if self._is_left_alone:
+            remark(self._name, ("unchanged", "good"), ": it is already as asked, and was left alone")
+        elif not outcome.is_refused:
+            self._describe_output()
+
+    def _explain(self, objection: Objection, output_words: Sequence[str]) -> None:
+        stopped = self._name, ("nothing written: ", "error")
+        if not objection.can_insist:
+            is_label = any(remedy.setting == "declaration" for remedy in objection.remedies)
+            remark(*stopped, objection.for_commands + ", or --declaration keep to leave it" * is_label)
+            return
+        from mojiscope.core.names import Choice
+        from mojiscope.tui.command_line import convert_command
+        from mojiscope.tui.state import Settings
+
+        remark(*stopped, objection.sentence)
+        document = self._converter.document
+        given = Settings(Choice(document.charset) if document.reading.chosen else None, self._converter.plan)
+        if objection.remedies:
+            right = given.with_remedies(objection.remedies)
+            remark("  Instead: ", convert_command(right, output_words, document.source.name))
+        remark("  To go ahead as you asked, add --insist")
+
+    def _describe_output(self) -> None:
+        converter, outcome, plan = self._converter, self._outcome, self._converter.plan
+        said = [
+            f"{converter.document.charset.name} to {converter.target.name}{' with BOM' * bool(converter.bom)}",
+            f"{converter.document.size:,} to {plural(outcome.output_bytes, 'byte')}",
+            *([f"newlines {plan.newline.upper()}"] if plan.newline != "keep" else []),
+            *changes_made(outcome, plan),
+            *([] if outcome.loss_count or outcome.overruled else ["nothing lost"]),
+        ]
+        verb = "wrote" if self._is_written else "would write"
+        remark(self._name, (f"{verb} {self._destination or 'the output'}", "good"), f": {', '.join(said)}")
+        if outcome.overruled:
+            remark(self._name, ("warning: ", "warning"), outcome.overruled.sentence)
 
 
 def _loss_as_json(loss: Loss) -> dict[str, object]:
@@ -40,32 +107,6 @@ def _loss_as_json(loss: Loss) -> dict[str, object]:
         "bytes": hex_bytes(loss.data),
         **character,
     }
-
-
-def summarise(converter: Converter, outcome: Outcome, destination: str | None, written: bool) -> None:
-    document, plan = converter.document, converter.plan
-    name = (f"{document.source.name}: ", "title")
-    _list_losses(converter, outcome)
-    if outcome.objection:
-        keep = ", or --declaration keep to leave it" if outcome.output_bytes else ""
-        remark(name, ("nothing written: ", "error"), outcome.objection.for_commands + keep)
-    if outcome.stopped_by_losses:
-        remark(name, ("nothing written: ", "error"), plural(outcome.loss_count, "loss"))
-        for way_out in _ways_out(converter, outcome):
-            remark("  ", way_out)
-    if outcome.is_refused:
-        return
-    said = [
-        f"{document.charset.name} to {converter.target.name}{' with BOM' * bool(converter.bom)}",
-        f"{document.size:,} to {plural(outcome.output_bytes, 'byte')}",
-        *([f"newlines {plan.newline.upper()}"] if plan.newline != "keep" else []),
-        *changes_made(outcome, plan),
-        *([] if outcome.loss_count else ["nothing lost"]),
-    ]
-    where = f" {destination}" if destination else " the output"
-    remark(name, (f"{'wrote' if written else 'would write'}{where}", "good"), f": {', '.join(said)}")
-    if warning := caution(converter):
-        remark(name, ("warning: ", "warning"), warning.for_commands)
 
 
 def _list_losses(converter: Converter, outcome: Outcome) -> None:
@@ -98,7 +139,10 @@ def _ways_out(converter: Converter, outcome: Outcome) -> list[str]:
             for remedy in (verdict.advice.remedy, verdict.remedy_for_faults)
         ):
             ways.append(verdict.advice.for_commands)
-        ways.append("To go on despite invalid input: --invalid replace, skip or escape")
+        can_keep = (
+            converter.target == converter.document.charset and converter.document.decoder.code_unit == 1
+        )
+        ways.append(f"To go on despite invalid input: --invalid {'keep, ' * can_keep}replace, skip or escape")
     if outcome.lost_total and plan.unmappable == "stop":
         alternatives = " or ".join(lossless_alternatives(converter, outcome))
         ways.append(f"To keep the characters that {converter.target.name} would lose: {alternatives}")

@@ -4,9 +4,11 @@ import os
 from typing import Any
 
 from mojiscope.core.convert import output
+from mojiscope.core.convert.converter import Converter
 from mojiscope.core.convert.run import Outcome
 from mojiscope.core.errors import Problem
 from mojiscope.tui import wording
+from mojiscope.tui.command_line import convert_command
 from mojiscope.tui.glyphs import path_word, size_in_words
 from mojiscope.tui.jobs import Emit, Job
 from mojiscope.tui.rows import Row, bar, wrap
@@ -32,7 +34,7 @@ class Review(Dialog):
         self._field = Field(os.path.join(os.path.dirname(source.path or ""), name))
         self._picker, self._list_top = Picker(), 0
         self._known: OutcomeFacts | None = None
-        self._asks_to_replace = False
+        self._asks_to_replace = self._asks_to_insist = False
         self._writing: Job | None = None
         self._progress = 0.0
         self._before: int | None = None  # the file at the path when the write began
@@ -49,10 +51,9 @@ class Review(Dialog):
         return self._known
 
     def command(self) -> str:
-        source, choice = self.session.source, self.session.state.settings.source
-        words = ["mojiscope", "convert", *(["-f", self.session.document.charset.name] if choice else [])]
-        words += [*self._converter.plan.options(), "-o", path_word(self._path)]
-        return " ".join([*words, *["--force"] * self._asks_to_replace, path_word(source.path or "-")])
+        output_words = ["-o", path_word(self._path), *["--force"] * self._asks_to_replace]
+        settings = self.session.state.settings._replace(plan=self._converter.plan)
+        return convert_command(settings, output_words, self.session.source.path or "-")
 
     def _facts(self) -> list[Fact]:
         facts, trial = plan_facts(self._converter), self.session.trial
@@ -75,6 +76,10 @@ class Review(Dialog):
         bottom.append(self._field.draw(f"{'File':<{_LABEL - 1}}", width))
         if self._writing:
             bottom += labelled("Writing", bar(self._progress))
+        elif self._asks_to_insist:
+            bottom.append(
+                [("The copy will most likely be wrong. Write it all the same? ", "bad"), ("y or n", "key")]
+            )
         elif self._asks_to_replace:
             bottom.append([("That file exists. Replace it? ", "bad"), ("y or n", "key")])
         self._list_top = len(top)
@@ -88,8 +93,9 @@ class Review(Dialog):
         if self._writing:
             return [("Esc", "cancel, leaving nothing behind")]
         if outcome and outcome.objection:
-            remedy = outcome.objection.remedy
-            return [*([("Enter", wording.remedy_in_words(remedy))] if remedy else []), ("Esc", "close")]
+            remedies = " and ".join(map(wording.remedy_in_words, outcome.objection.remedies[-1:]))
+            insist = [("Ctrl+G", "go ahead")] if outcome.objection.can_insist else []
+            return [*([("Enter", remedies)] if remedies else []), *insist, ("Esc", "close")]
         if isinstance(self.session.trial, Problem):
             return [("Esc", "close"), *([("then R", "reloads")] if self.session.source.change() else [])]
         if outcome and outcome.stopped_by_losses:
@@ -109,7 +115,14 @@ class Review(Dialog):
         result = self._result
         if self._writing:
             return
-        if self._asks_to_replace:
+        objection = result.outcome.objection if result else None
+        if self._asks_to_insist:
+            self._asks_to_insist = False
+            if key in ("y", "Y"):
+                self._insist()
+        elif objection and objection.can_insist and key == "ctrl+g":
+            self._asks_to_insist = True
+        elif self._asks_to_replace:
             self._asks_to_replace = False
             if key in ("y", "Y"):
                 self._write(replace=True)
@@ -128,8 +141,8 @@ class Review(Dialog):
     def _stop(self, result: OutcomeFacts) -> None:
         """In place of the write: take the remedy on offer, or go to the loss."""
         if objection := result.outcome.objection:
-            if objection.remedy:
-                self.session.change(self.session.state.settings.with_remedy(objection.remedy))
+            if objection.remedies:
+                self.session.change(self.session.state.settings.with_remedies(objection.remedies))
                 self.host.perform("review")
         elif result.losses:
             self._visit_loss(result)
@@ -137,6 +150,11 @@ class Review(Dialog):
             what = result.describe(result.losses[self._picker.index][0])
             self.session.say(f"Nothing written: {what}. x sets repairs and policies.", "bad")
             self.host.close()
+
+    def _insist(self) -> None:
+        """For this write only: the settings stay as they are, so that the next review objects again."""
+        self._converter = Converter(self._converter.facts, self._converter.plan._replace(insist=True))
+        self._write(replace=False)
 
     def _write(self, *, replace: bool) -> None:
         path, session = self._path, self.session
@@ -179,8 +197,8 @@ class Review(Dialog):
     def cancel(self) -> None:
         if self._writing:
             self._writing.cancel()
-        elif self._asks_to_replace:
-            self._asks_to_replace = False
+        elif self._asks_to_replace or self._asks_to_insist:
+            self._asks_to_replace = self._asks_to_insist = False
         else:
             self.host.close()
 

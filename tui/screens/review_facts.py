@@ -6,13 +6,17 @@ from mojiscope.core.characters import plural
 from mojiscope.core.convert.converter import Converter
 from mojiscope.core.convert.losses import Loss, describe_loss, grouped
 from mojiscope.core.convert.run import Outcome
-from mojiscope.core.convert.summary import caution, changes_made, lossless_alternatives
+from mojiscope.core.convert.summary import changes_made, lossless_alternatives
 from mojiscope.tui import wording
 from mojiscope.tui.rows import Row
 
 Fact = tuple[str, Row]
 
-_WAYS = {"--normalize nfc": "x to normalize to nfc", "--bom add": "b to add a BOM"}
+_WAYS = {
+    "--normalize nfc": "x to normalize to nfc",
+    "--normalize fit": "x to normalize to fit",
+    "--bom add": "b to add a BOM",
+}
 
 
 def plan_facts(converter: Converter) -> list[Fact]:
@@ -38,8 +42,6 @@ class OutcomeFacts:
         facts.append(("Size", [(f"{sizes}, {plural(outcome.code_points, 'code point')}", "")]))
         if changes := changes_made(outcome, converter.plan):
             facts.append(("Changes", [(", ".join(changes), "")]))
-        if warning := caution(converter):
-            facts.append(("Caution", [(warning.sentence, "warning")]))
         return [*facts, ("Losses", self._loss_summary())]
 
     def _loss_summary(self) -> Row:

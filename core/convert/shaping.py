@@ -1,0 +1,63 @@
+"""The last changes to mended text: its normal form and its line ends."""
+
+import re
+from collections.abc import Iterator
+from typing import AnyStr
+
+from mojiscope.core.charsets import Charset, Family
+from mojiscope.core.convert.edits import NEWLINE, NORMALIZED, Edit
+from mojiscope.core.convert.encoder import Encoder
+from mojiscope.core.convert.plan import NEWLINES, Plan
+from mojiscope.core.document import Block
+
+NEXT_LINE = "\x85"  # the line end of EBCDIC
+
+
+def with_newlines(content: AnyStr, cr: AnyStr, lf: AnyStr, newline: AnyStr) -> AnyStr:
+    if cr in content:
+        content = content.replace(cr + lf, lf).replace(cr, lf)
+    return content if newline == lf else content.replace(lf, newline)
+
+
+class Shaper:
+    """Text is shaped whole for the output. The same changes are placed one by one for the preview."""
+
+    def __init__(self, plan: Plan, source: Charset, encoder: Encoder) -> None:
+        self._form, self._encoder = plan.normalize, encoder
+        self._newline = NEWLINES[plan.newline]
+        self._next_line_ends_lines = source.family is Family.EBCDIC
+
+    def shaped(self, text: str) -> str:
+        if self._form == "fit":
+            from mojiscope.core.convert.fitting import fitted
+
+            text = fitted(text, self._encoder)
+        elif self._form:
+            from mojiscope.core.normalization import normalize
+
+            text = normalize(self._form, text)
+        return self.with_newlines(text)
+
+    def with_newlines(self, text: str) -> str:
+        if not self._newline:
+            return text
+        if self._next_line_ends_lines:
+            text = text.replace(NEXT_LINE, "\n")
+        return with_newlines(text, "\r", "\n", self._newline)
+
+    def normal_form_edits(self, block: Block) -> Iterator[Edit]:
+        if not self._form:
+            return
+        from mojiscope.core.convert.fitting import fitting_changes
+        from mojiscope.core.normalization import changes
+
+        text = block.text
+        found = fitting_changes(text, self._encoder) if self._form == "fit" else changes(self._form, text)
+        for first, after, changed in found:
+            yield Edit(*block.span(first, after), changed, NORMALIZED)
+
+    def newline_edits(self, block: Block) -> Iterator[Edit]:
+        line_end = f"\r?[\n{NEXT_LINE}]|\r" if self._next_line_ends_lines else "\r\n?|\n"
+        for match in re.finditer(line_end, block.text) if self._newline else ():
+            if match[0] != self._newline:
+                yield Edit(*block.span(*match.span()), self._newline, NEWLINE)

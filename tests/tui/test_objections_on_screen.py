@@ -1,0 +1,31 @@
+from pathlib import Path
+
+from mojiscope.core.names import resolve
+from mojiscope.tui.state import Settings, State
+from tests.tui.test_inspector import inspect  # noqa: F401
+
+AS_LATIN1 = State(Settings(resolve("latin1")))
+
+
+def test_the_review_objects_and_offers_the_right_reading(inspect):  # noqa: F811
+    async def scenario(user):
+        await user.press("w")
+        assert "UTF-8 already" in user.screen
+        await user.press("enter")
+        assert not Path("in-utf8.txt").exists()
+        await user.press("enter")
+
+    inspect("café\n".encode(), scenario, state=AS_LATIN1)
+    assert Path("in-utf8.txt").read_text("utf-8") == "café\n"
+
+
+def test_going_ahead_is_asked_once_more(inspect):  # noqa: F811
+    async def scenario(user):
+        await user.press("w", "ctrl+g")
+        assert "all the same?" in user.screen
+        await user.press("n")
+        assert not Path("in-utf8.txt").exists()
+        await user.press("ctrl+g", "y")
+
+    inspect("café\n".encode(), scenario, state=AS_LATIN1)
+    assert Path("in-utf8.txt").read_text("utf-8") == "cafÃ©\n"
