@@ -1,7 +1,6 @@
 import json
 import os
 import shlex
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -68,9 +67,6 @@ def test_losses_are_listed_up_to_the_limit(most):
 )
 def test_the_documented_line_does_what_dos2unix_does(folder, data):
     Path("a").write_bytes(data)
-    subprocess.run(
-        [COMMAND, *["convert", "--newline", "lf", "--bom", "remove", "--invalid", "keep", "--in-place", "a"]],
-        check=True,
-    )
+    mojiscope("convert", "--newline", "lf", "--bom", "remove", "--invalid", "keep", "--in-place", "a")
     text = data.decode("utf-16").encode() if data.startswith(b"\xff") else data.removeprefix(b"\xef\xbb\xbf")
     assert Path("a").read_bytes() == text.replace(b"\r\n", b"\n")
