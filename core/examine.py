@@ -10,9 +10,11 @@ from functools import cache, cached_property
 from mojiscope.core.charsets import Family
 from mojiscope.core.document import Block, Document
 from mojiscope.core.findings import binary, bom_conflict
-from mojiscope.core.findings.catalogue import KINDS, module_named
-from mojiscope.core.findings.facts import Facts
+from mojiscope.core.findings.catalogue import KINDS, as_class, module_named
+from mojiscope.core.findings.facts import END_MARK, Facts
 from mojiscope.core.findings.model import Advice, Finding, Severity
+from mojiscope.core.findings.surroundings import Piece
+from mojiscope.core.tally import VECTOR_SIZE
 
 # Below this, looking at every page is quicker than importing NumPy.
 SIEVE_SIZE = 3 << 20
@@ -20,21 +22,48 @@ _CODES_AT = {
     level: frozenset(code for code, kind in KINDS.items() if kind.severity <= level) for level in Severity
 }
 _NOTES_ON_LETTERS = ("look-alike", "not-nfc")
+# What the sieve and the searches beside it can rule out.
+_SIEVED = _CODES_AT[Severity.WARNING] | {"dos-eof"}
+# Not a code but a condition among them: of the odd spaces, only those that indent YAML are wanted.
+_ONLY_ODD_INDENTS = "odd-space in indentation"
 
 
 def severity_of(code: str, facts: Facts) -> Severity:
-    return Severity.WARNING if code == "odd-space" and facts.is_script else KINDS[code].severity
+    """The gravest that a finding with this code can be in this file."""
+    is_raised = code == "odd-space" and (facts.is_script or facts.is_yaml)
+    return Severity.WARNING if is_raised else KINDS[code].severity
+
+
+def finding_severity(finding: Finding, facts: Facts) -> Severity:
+    if finding.code == "odd-space" and not (facts.is_script or finding.detail.indents_yaml):
+        return Severity.NOTE
+    return severity_of(finding.code, facts)
 
 
 def codes_at(level: Severity, facts: Facts) -> frozenset[str]:
-    raised = facts.is_script and level is Severity.WARNING
-    return _CODES_AT[level] | {"odd-space"} if raised else _CODES_AT[level]
+    if level is not severity_of("odd-space", facts) or level is Severity.NOTE:
+        return _CODES_AT[level]
+    return _CODES_AT[level] | ({"odd-space"} if facts.is_script else {"odd-space", _ONLY_ODD_INDENTS})
 
 
-def totals_by_severity(counts: Mapping[str, int], facts: Facts) -> dict[Severity, int]:
-    return {
+def totals_by_severity(counts: Mapping[str, int], examiner: "Examiner") -> dict[Severity, int]:
+    facts = examiner.facts
+    totals = {
         s: sum(count for code, count in counts.items() if severity_of(code, facts) is s) for s in Severity
     }
+    has_both_kinds = facts.is_yaml and not facts.is_script and _ONLY_ODD_INDENTS not in examiner.codes
+    if has_both_kinds and (odd_spaces := counts.get("odd-space")):
+        notes = max(odd_spaces - facts.odd_indent_count, 0)
+        totals[Severity.WARNING] -= notes
+        totals[Severity.NOTE] += notes
+    return totals
+
+
+def goes_on(part: Finding) -> bool:
+    """Whether this is the rest of a finding that starts on an earlier page."""
+    if part.code == "utf16-region":
+        return bool(part.offset > part.detail.start)
+    return isinstance(part.detail, Piece) and part.detail.goes_on
 
 
 def refusal(document: Document) -> Finding | None:
@@ -55,17 +84,25 @@ class Examiner:
 
     def findings(self, page: Block) -> Iterator[Finding]:
         """Those that start on this page, each whole."""
-        for finding in self.parts(page):
-            if finding.code != "utf16-region":
-                yield finding
-            elif finding.offset == finding.detail.start:
-                yield finding._replace(length=finding.detail.end - finding.offset)
+        return (self._whole(part, page) for part in self.parts(page) if not goes_on(part))
+
+    def _whole(self, finding: Finding, page: Block) -> Finding:
+        if finding.code == "utf16-region":
+            return finding._replace(length=finding.detail.end - finding.offset)
+        while isinstance(finding.detail, Piece) and finding.end == page.end < self.document.size:
+            page = self.document.page_at(page.end)
+            rest = next(module_named(KINDS[finding.code].module).find(page, self.facts), None)
+            if rest and goes_on(rest):
+                finding = finding._replace(length=rest.end - finding.offset, repair=rest.repair)
+        return finding
 
     def parts(self, page: Block) -> list[Finding]:
-        """In file order, with a UTF-16 region cut to the part that lies on this page."""
+        """In file order, each cut to the part that lies on this page. Their repairs add up to the whole one."""
         found = self._run("invalid", page) if _has_faults(page) else []
         if self._beyond_errors:
             found = self._warnings(page, bool(found)) + found
+        if _ONLY_ODD_INDENTS in self.codes:
+            found = [f for f in found if finding_severity(f, self.facts) <= Severity.WARNING]
         return sorted((finding for finding in found if finding.code in self.codes), key=_file_order)
 
     def _run(self, module: str, page: Block) -> list[Finding]:
@@ -78,7 +115,11 @@ class Examiner:
             modules.add("script_header")
         if not text.isascii():
             modules.update(KINDS[code].module for code in _NOTES_ON_LETTERS if code in self.codes)
+        if "doubled-cr" in self.codes and ("\r\r\n" in text or self._cuts_doubled_cr(page)):
+            modules.add("doubled_cr")
         found = [finding for module in sorted(modules) for finding in self._run(module, page)]
+        if text.endswith(END_MARK):
+            found = _covering(self._run("dos_eof", page), found)
         # Mojibake and UTF-16 explain the oddities inside them, whether or not they were asked for.
         if not text.isascii() and (found or "mojibake" in self.codes):
             found = _covering(self._run("mojibake", page), found)
@@ -99,6 +140,34 @@ class Examiner:
             return False
         return bool(module_named("ascii_region").LINE_END.search(block.data))
 
+    def _cuts_doubled_cr(self, block: Block) -> bool:
+        cr = self.document.seams.cr
+        if not (block.data.startswith(cr) or block.data.endswith(cr)):
+            return False
+        return any(
+            module_named("doubled_cr").is_cut_at(edge, self.facts) for edge in (block.start, block.end)
+        )
+
+    def _has_doubled_cr(self, utf8: bytes) -> bool:
+        if b"\r" not in utf8:
+            return False
+        if self.document.size < VECTOR_SIZE:
+            return b"\r\r\n" in utf8
+        from mojiscope.core.vector import as_array
+
+        is_cr = as_array(utf8) == ord("\r")
+        return bool((is_cr[1:] & is_cr[:-1]).any()) and b"\r\r\n" in utf8
+
+    def _has_what_the_sieve_misses(self, block: Block, utf8: bytes) -> bool:
+        """It sees only characters beyond ASCII, and of those only the ones that are warnings in any file."""
+        codes = self.codes
+        return (
+            b"\0" in utf8
+            or ("doubled-cr" in codes and (self._has_doubled_cr(utf8) or self._cuts_doubled_cr(block)))
+            or ("dos-eof" in codes and utf8.endswith(END_MARK.encode()))
+            or (_ONLY_ODD_INDENTS in codes and bool(module_named("odd_space").yaml_indents(block)))
+        )
+
     def suspect_pages(self, block: Block, pages: range, invalid: int) -> range | list[int]:
         """The pages of a block that must be looked at. The others are proven to have no findings."""
         if invalid:
@@ -109,7 +178,7 @@ class Examiner:
             return pages
         is_utf8 = self.document.charset.family is Family.UTF8
         data = block.data if is_utf8 else block.text.encode()
-        if b"\0" in data:
+        if self._has_what_the_sieve_misses(block, data):
             return pages
         if data.isascii():
             return []
@@ -124,24 +193,22 @@ class Examiner:
 
     @cached_property
     def _sieve_applies(self) -> bool:
-        only_warnings = self.codes <= _CODES_AT[Severity.WARNING]
-        return only_warnings and self.document.size >= SIEVE_SIZE and not self.facts.is_script
+        codes = (
+            self.codes - {"odd-space", _ONLY_ODD_INDENTS} if _ONLY_ODD_INDENTS in self.codes else self.codes
+        )
+        return codes <= _SIEVED and self.document.size >= SIEVE_SIZE and not self.facts.is_script
 
 
 @cache
 def _triggers(codes: frozenset[str], ascii_only: bool) -> tuple[dict[str, str], re.Pattern[str]]:
-    modules = {
-        c: KINDS[code].module for code in codes for c in KINDS[code].triggers if c.isascii() or not ascii_only
-    }
-    # Characters beyond U+FFFF would be tried one by one, unless they are given as a range.
-    near, far = [c for c in modules if c <= "\uffff"], [c for c in modules if c > "\uffff"]
-    members = "".join(near) + (f"{min(far)}-{max(far)}" if far else "")
-    return modules, re.compile(f"[{members}]" if members else "^(?!)")
+    kinds = [kind for code, kind in KINDS.items() if code in codes]
+    modules = {c: kind.module for kind in kinds for c in kind.triggers if c.isascii() or not ascii_only}
+    return modules, re.compile(f"[{as_class(modules)}]" if modules else "^(?!)")
 
 
 def _triggered_modules(codes: frozenset[str], text: str) -> set[str]:
     modules, pattern = _triggers(codes, text.isascii())
-    return {modules[character] for character in modules.keys() & pattern.findall(text)}
+    return {modules[character] for character in set(pattern.findall(text))}
 
 
 def _has_faults(page: Block) -> bool:

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from mojiscope.core.characters import hex_bytes, plural
 from mojiscope.core.document import Document
-from mojiscope.core.examine import Examiner, codes_at, refusal, severity_of, totals_by_severity
+from mojiscope.core.examine import Examiner, codes_at, finding_severity, refusal, totals_by_severity
 from mojiscope.core.findings.facts import Facts
 from mojiscope.core.findings.model import Finding, Severity
 from mojiscope.core.listing import in_order
 from mojiscope.core.scan import build_index, position_finder
 from mojiscope.core.tally import Position
-from mojiscope.core.verdict import Verdict, advise, judge
+from mojiscope.core.verdict import Verdict, advise, judge, with_bom_mentioned
 
 _MOST_BYTES_SPELLED = 32
 # Enough findings to judge by, however few are listed.
@@ -75,13 +75,13 @@ class Report:
 
     @cached_property
     def verdict(self) -> Verdict:
-        return judge(self._examiner, self.index)
+        return with_bom_mentioned(judge(self._examiner, self.index), self.document)
 
     def counts_in_words(self) -> str:
         if self._refused:
             return "1 error"
         index = self.index
-        totals = totals_by_severity(index.counts, self._examiner.facts)
+        totals = totals_by_severity(index.counts, self._examiner)
         words = [plural(count, severity.label) for severity, count in totals.items() if count]
         if index.counts_are_exact:
             return ", ".join(words)
@@ -102,7 +102,7 @@ class Report:
         for finding in islice(findings, self._limit):
             yield Entry(
                 finding,
-                severity_of(finding.code, examiner.facts),
+                finding_severity(finding, examiner.facts),
                 _spell_bytes(finding, document),
                 self._position(finding.offset),
                 cell_at(finding.offset),

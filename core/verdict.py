@@ -9,17 +9,20 @@ from mojiscope.core.characters import plural, shown
 from mojiscope.core.charsets import CHARSETS, UTF8, Charset
 from mojiscope.core.decoders import decoder_for
 from mojiscope.core.decoders.base import is_mark
+from mojiscope.core.document import Document
 from mojiscope.core.examine import Examiner, describe, refusal
 from mojiscope.core.findings.binary import control_count
 from mojiscope.core.findings.catalogue import FAULTS, KINDS
 from mojiscope.core.findings.facts import Facts
 from mojiscope.core.findings.model import Advice, Finding, Remedy, Severity
 from mojiscope.core.findings.raw_data import looks_like_data
+from mojiscope.core.findings.surroundings import first_line
 from mojiscope.core.index import Index
 from mojiscope.core.listing import by_page
 from mojiscope.core.reading import looks_like_utf8
 
 _PAGES_TO_TRY, _FAULTS_TO_TRY = 256, 200
+_LONGEST_COLUMN_NAME = 24
 _SHIFTS = {b"\x1b$B": "iso-2022-jp", b"\x1b$@": "iso-2022-jp", b"\x1b$)C": "iso-2022-kr"}
 
 
@@ -89,6 +92,31 @@ def judge(examiner: Examiner, index: Index) -> Verdict:
     if charset is not UTF8 and not document.reading.bom and _is_really_utf8(index):
         return _other_encoding(f"This is most likely UTF-8, which reads wrongly as {charset.name}.", UTF8)
     return _explain_faults(examiner, index) if index.total.invalid else _explain_warnings(examiner, index)
+
+
+def with_bom_mentioned(verdict: Verdict, document: Document) -> Verdict:
+    """A leading BOM is no finding, but nothing shows it and it trips many programs."""
+    if not document.reading.bom:
+        return verdict
+    own, bom = verdict.advice.sentence, _about_the_bom(document)
+    # A remedy is printed last, and must follow the sentence that it belongs to.
+    sentence = f"{bom} {own}" if verdict.advice.remedy else f"{own} {bom}"
+    return verdict._replace(advice=Advice(sentence, verdict.advice.remedy))
+
+
+def _about_the_bom(document: Document) -> str:
+    from mojiscope.core.csv_cells import delimiter_of
+
+    start = "The file starts with a BOM"
+    if document.charset is not UTF8:
+        return f"{start}."
+    effect = "takes it as text"
+    if delimiter := delimiter_of(document):
+        name = first_line(document.first_page.decode("replace")).partition(delimiter)[0]
+        name = name[:_LONGEST_COLUMN_NAME] + "..." * (len(name) > _LONGEST_COLUMN_NAME)
+        start += ", which tells Excel that it is UTF-8"
+        effect = f"reads the first column's name as {chr(0xFEFF) + name!r}"
+    return f"{start}; a program that expects none {effect} (--bom remove drops it)."
 
 
 def _other_encoding(sentence: str, charset: Charset) -> Verdict:

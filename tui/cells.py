@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from mojiscope.core.decoders.base import is_mark
 from mojiscope.core.document import Document
-from mojiscope.core.examine import Examiner, severity_of
+from mojiscope.core.examine import Examiner, finding_severity
 from mojiscope.core.findings.catalogue import FAULTS
 from mojiscope.core.findings.model import Finding, Severity
 from mojiscope.tui.pictures import is_blank
@@ -86,7 +86,7 @@ class SourcePages(Pages):
                     Cell(finding.offset, finding.end, faulty, "", "error", Severity.ERROR.label, finding)
                 ]
             else:
-                mark = severity_of(finding.code, self._examiner.facts).label
+                mark = finding_severity(finding, self._examiner.facts).label
                 cells[first:after] = [Cell(*cell[:5], mark, finding) for cell in cells[first:after]]
         return cells
 

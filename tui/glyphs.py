@@ -3,11 +3,12 @@
 import re
 
 from mojiscope.core.characters import category
+from mojiscope.core.invisible import DEFAULT_IGNORABLE
 
 _NOT_PLAIN = "[^ -~]"
 _SHORT_ESCAPES = {"\t": "\\t", "\n": "\\n", "\r": "\\r"}
 # Fillers and selectors are letters or marks to Unicode, but draw nothing or restyle their neighbour.
-_BLANK = "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
+_BLANK = f"[{DEFAULT_IGNORABLE}]"
 
 
 def is_drawable(character: str) -> bool:

@@ -12,7 +12,7 @@ _SHORT_NAMES = {
     "\xad": "SHY", "\x85": "NEL", "\u200b": "ZWSP", "\u200c": "ZWNJ", "\u200d": "ZWJ", "\u200e": "LRM",
     "\u200f": "RLM", "\u202a": "LRE", "\u202b": "RLE", "\u202c": "PDF", "\u202d": "LRO", "\u202e": "RLO",
     "\u2060": "WJ", "\u2066": "LRI", "\u2067": "RLI", "\u2068": "FSI", "\u2069": "PDI", "\ufeff": "BOM",
-    "\ufe0e": "VS15", "\ufe0f": "VS16",
+    "\ufe0e": "VS15", "\ufe0f": "VS16", "\u034f": "CGJ", "\u061c": "ALM", "\u180e": "MVS",
 }  # fmt: skip
 
 

@@ -5,54 +5,55 @@ from collections.abc import Iterator
 
 from mojiscope.core.characters import named
 from mojiscope.core.document import Block
+from mojiscope.core.findings.bidi_pairs import ISOLATES, POP_EMBEDDING, POP_ISOLATE, Flaw
 from mojiscope.core.findings.facts import Facts
+from mojiscope.core.findings.jobs import RIGHT_TO_LEFT, holds
 from mojiscope.core.findings.model import Advice, Finding, Remedy, finding_in
+from mojiscope.core.findings.surroundings import REACH, first_line, last_line, surroundings
 
-_OVERRIDES, _ISOLATES = "\u202d\u202e", "\u2066\u2067\u2068"
-_POP_EMBEDDING, _POP_ISOLATE = "\u202c", "\u2069"
-_LINE_WITH_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069][^\r\n]*")
-_CONTROL = re.compile("[\u202a-\u202e\u2066-\u2069]")
-_DEEPEST = 125  # Unicode's limit; controls nested deeper do nothing
+_RIGHT_TO_LEFT_OPENERS = "\u202b\u2067\u2068"
+_MISLEADS = "so what you see may not be what a program reads"
+_EFFECTS = {
+    Flaw.OVERRIDE: f"forces the order of the text after it, {_MISLEADS}",
+    Flaw.ENDS_OVERRIDE: "ends an override, and goes with it",
+    Flaw.LEFT_OPEN: f"is left open on its line, {_MISLEADS}",
+    Flaw.ENDS_NOTHING: "has nothing to close on its line; it breaks matching unseen",
+    Flaw.TOO_DEEP: "is nested too deeply to have any effect",
+}
 
 
 def find(page: Block, facts: Facts) -> Iterator[Finding]:
-    text = page.text
-    for line in _LINE_WITH_CONTROLS.finditer(text):
-        rest = line[0] + (_next_page_of_line(page) if line.end() == len(text) else "")
-        for place in sorted(_at_fault(rest)):
-            if place < len(line[0]):
-                yield finding_in(page, line.start() + place, line.start() + place + 1, "bidi-control", "")
+    flaws = facts.bidi_pairing.flaws(page.document.page_number(page.start), page.text)
+    if not flaws:
+        return
+    text, start, _ = surroundings(page)
+    for control, flaw in sorted(flaws, key=lambda found: found[0].place):
+        place = start + control.place
+        before, after = text[max(place - REACH, 0) : place], text[place + 1 : place + 1 + REACH]
+        repair: str | None = ""
+        # Right-to-left text that was wrapped has its opener on an earlier line.
+        if flaw is Flaw.ENDS_NOTHING and holds(before + after, RIGHT_TO_LEFT):
+            continue
+        if flaw is Flaw.LEFT_OPEN and holds(last_line(before) + first_line(after), RIGHT_TO_LEFT):
+            if control.character in _RIGHT_TO_LEFT_OPENERS and _hides_nothing(before, after):
+                continue
+            repair = None  # the text may need it, and only its writer knows where it should end
+        finding = finding_in(page, control.place, control.place + 1, "bidi-control", repair)
+        yield finding._replace(detail=(control.character, flaw))
 
 
-def _next_page_of_line(page: Block) -> str:
-    document = page.document
-    following = document.page(document.page_number(page.start) + 1)
-    return re.split("[\r\n]", following.text, maxsplit=1)[0]
-
-
-def _at_fault(line: str) -> Iterator[int]:
-    """Overrides, and whatever is left open."""
-    opened: list[int] = []
-    for match in _CONTROL.finditer(line):
-        if match[0] == _POP_EMBEDDING:
-            if opened and line[opened[-1]] not in _ISOLATES:
-                opened.pop()
-        elif match[0] == _POP_ISOLATE:
-            isolates = [depth for depth, place in enumerate(opened) if line[place] in _ISOLATES]
-            del opened[isolates[-1] if isolates else len(opened) :]
-        else:
-            if match[0] in _OVERRIDES or len(opened) == _DEEPEST:
-                yield match.start()
-            if len(opened) < _DEEPEST:
-                opened.append(match.start())
-    yield from (place for place in opened if line[place] not in _OVERRIDES)
+def _hides_nothing(before: str, after: str) -> bool:
+    """Whether an open control only sets the direction of a whole line, or of a right-to-left rest of one."""
+    rest = first_line(after)
+    if not holds(rest, RIGHT_TO_LEFT):
+        return False
+    return not last_line(before).strip() or (len(rest) < len(after) and not re.search("[A-Za-z]", rest))
 
 
 def describe(finding: Finding, facts: Facts) -> Advice:
-    effect = (
-        "forces the order of the text after it"
-        if finding.detail in _OVERRIDES
-        else "is left open on its line"
-    )
-    sentence = f"{named(finding.detail)} {effect}, so what you see may not be what a program reads."
-    return Advice(sentence, Remedy("fix", "bidi-control"))
+    character, flaw = finding.detail
+    sentence = f"{named(character)} {_EFFECTS[flaw]}"
+    if finding.repair is None:
+        terminator = POP_ISOLATE if character in ISOLATES else POP_EMBEDDING
+        return Advice(f"{sentence}; if the right-to-left text needs it, end it with {named(terminator)}.")
+    return Advice(f"{sentence}.", Remedy("fix", "bidi-control"))

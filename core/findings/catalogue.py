@@ -1,5 +1,7 @@
 """Every finding code. The module of each is imported only when a page calls for it."""
 
+import re
+from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
 from types import ModuleType
@@ -7,6 +9,7 @@ from typing import NamedTuple
 
 from mojiscope.core.errors import Problem
 from mojiscope.core.findings.model import Severity
+from mojiscope.core.invisible import DEFAULT_IGNORABLE, PAIRED_BIDI_CONTROLS
 
 
 class Kind(NamedTuple):
@@ -18,16 +21,25 @@ class Kind(NamedTuple):
     triggers: frozenset[str] = frozenset()
 
 
-def _characters(*spans: str) -> frozenset[str]:
+def _characters(members: str) -> frozenset[str]:
+    """Those that the inside of a regex class stands for."""
+    spans = re.findall("(?s).(?:-.)?", members)
     return frozenset(chr(code) for span in spans for code in range(ord(span[0]), ord(span[-1]) + 1))
 
 
-_C0_CONTROLS = _characters("\x01\x08", "\x0b", "\x0e\x1f", "\x7f")
-_BIDI = _characters("\u202a\u202e", "\u2066\u2069")
-_ZERO_WIDTH = _characters("\u200b\u200f", "\u2060\u2064", "\u180e", "\U000e0001", "\U000e0020\U000e007f")
-_ODD_SPACES = _characters(
-    "\xa0", "\xad", "\u1680", "\u2000\u200a", "\u2028\u2029", "\u202f", "\u205f", "\u3000"
-)
+def as_class(characters: Iterable[str]) -> str:
+    """The inside of a regex class. It has ranges, since `re` tries characters beyond U+FFFF one by one."""
+    codes = set(map(ord, characters))
+    firsts = sorted(code for code in codes if code - 1 not in codes)
+    lasts = sorted(code for code in codes if code + 1 not in codes)
+    return "".join(f"{chr(first)}-{chr(last)}" for first, last in zip(firsts, lasts, strict=True))
+
+
+_C0_CONTROLS = _characters("\x01-\x08\x0b\x0e-\x1f\x7f")
+_BIDI = _characters(PAIRED_BIDI_CONTROLS)
+_BOM = _characters("\ufeff")
+_ODD_SPACES = _characters("\xa0\xad\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000")
+_ZERO_WIDTH = _characters(DEFAULT_IGNORABLE) - _BIDI - _BOM - _ODD_SPACES
 
 _E, _W, _N = Severity
 KINDS = {
@@ -48,17 +60,19 @@ KINDS = {
         Kind("utf16-region", _W, "utf16_region", "UTF-16 with no BOM, or appended"),
         Kind("ascii-region", _W, "ascii_region", "8-bit text appended to UTF-16"),
         Kind("nul", _W, "debris", "NUL characters", _characters("\0")),
-        Kind("stray-bom", _W, "debris", "a BOM in mid-file", _characters("\ufeff")),
+        Kind("stray-bom", _W, "debris", "a BOM in mid-file", _BOM),
         Kind("replacement-character", _W, "debris", "a character lost earlier", _characters("\ufffd")),
-        Kind("c1-control", _W, "debris", "controls from U+0080 to U+009F", _characters("\x80\x9f")),
+        Kind("c1-control", _W, "debris", "controls from U+0080 to U+009F", _characters("\x80-\x9f")),
         Kind("bidi-control", _W, "bidi", "text shown out of order", _BIDI),
         Kind("zero-width", _W, "zero_width", "an invisible character with no job", _ZERO_WIDTH),
+        Kind("doubled-cr", _W, "doubled_cr", "line ends with a doubled CR"),
         Kind("declaration-mismatch", _W, "declaration", "a wrong charset label"),
         Kind("script-header", _W, "script_header", "a BOM or CR that breaks a #! line"),
         Kind("odd-space", _N, "odd_space", "no-break spaces, soft hyphens or the like", _ODD_SPACES),
         Kind("look-alike", _N, "look_alike", "a letter of another script inside a word"),
         Kind("mixed-newlines", _N, "mixed_newlines", "more than one kind of line end"),
         Kind("control", _N, "debris", "a control character", _C0_CONTROLS),
+        Kind("dos-eof", _N, "dos_eof", "the DOS end-of-file mark"),
         Kind("not-nfc", _N, "not_nfc", "text that is not in composed form"),
     )
 }
@@ -73,6 +87,8 @@ FIXABLE = (
     "bidi-control",
     "zero-width",
     "odd-space",
+    "doubled-cr",
+    "dos-eof",
 )
 
 

@@ -4,17 +4,23 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from mojiscope.core.document import Block, Document, spread
+from mojiscope.core.findings.surroundings import Repeats
+from mojiscope.core.seams import PAGE
 
 if TYPE_CHECKING:
+    from mojiscope.core.findings.bidi_pairs import Pairing
     from mojiscope.core.utf16_regions import Region, Regions
 
+END_MARK = "\x1a"
 _EVIDENCE_PAGES = 48
 _NEAR, _NEAR_MARGIN = 64 << 10, 32 << 10
+# The screen searches this many blocks between two keys without a pause that anyone would notice.
+_NEAR_BLOCKS = 8
 
 
 class Facts:
     def __init__(self, document: Document, *, nearsighted: bool = False) -> None:
-        """`nearsighted` follows UTF-16 regions only so far from the page, for a screen that must not wait."""
+        """`nearsighted` follows UTF-16 regions and long lines only so far, for a screen that must not wait."""
         self.document, self._nearsighted = document, nearsighted
         self._regions: Regions | None = None
 
@@ -22,6 +28,32 @@ class Facts:
     def is_script(self) -> bool:
         shebang = self.document.decoder.encode("#!")
         return self.document.head.startswith(shebang, self.document.start)
+
+    @cached_property
+    def is_yaml(self) -> bool:
+        return self.document.source.name.lower().endswith((".yml", ".yaml"))
+
+    @cached_property
+    def odd_indent_count(self) -> int:
+        """How many odd spaces stand in the indentation of a YAML file."""
+        from mojiscope.core.findings.odd_space import yaml_indents
+
+        blocks = self.document.block_ranges()[: _NEAR_BLOCKS if self._nearsighted else None]
+        return sum(len(yaml_indents(self.document.block(pages))) for pages in blocks)
+
+    @cached_property
+    def carriage_returns(self) -> Repeats:
+        return Repeats(self.document, "\r")
+
+    @cached_property
+    def end_marks(self) -> Repeats:
+        return Repeats(self.document, END_MARK)
+
+    @cached_property
+    def bidi_pairing(self) -> "Pairing":
+        from mojiscope.core.findings.bidi_pairs import Pairing
+
+        return Pairing(self.document, _NEAR // PAGE if self._nearsighted else self.document.page_count)
 
     @cached_property
     def misreadings(self) -> frozenset[str]:

@@ -11,14 +11,11 @@ from mojiscope.core import parallel
 from mojiscope.core.convert.run import run
 from mojiscope.core.errors import Problem
 from mojiscope.core.examine import Examiner, codes_at
-from mojiscope.core.findings.catalogue import KINDS
 from mojiscope.core.findings.facts import Facts
 from mojiscope.core.findings.model import Severity
-from mojiscope.core.mojibake import anchor_seconds, is_anchor
 from mojiscope.core.scan import build_index
-from mojiscope.core.sieve import suspect_offsets
 from mojiscope.core.tally import tally, tally_text
-from tests.support import any_file, converter, document, files
+from tests.support import converter, document, files
 
 EDGE_BYTES = bytes.fromhex("00 0A 0D 41 7F 80 8F 90 9F A0 BF C0 C1 C2 DF E0 E1 ED EF F0 F1 F4 F5 FF")
 
@@ -28,32 +25,6 @@ def test_vector_counts_match_the_codec(fast_paths):
     for _ in range(5000):
         block = document(b"x" + bytes(rng.choices(EDGE_BYTES, k=rng.randrange(7))), "utf-8").first_page
         assert tally(block) == tally_text(*block.replaced()), block.data
-
-
-@given(any_file())
-def test_the_sieve_passes_every_page_that_has_a_finding(fast_paths, file):
-    doc = document(*file)
-    examiner, pages = Examiner(facts := Facts(doc), codes_at(Severity.WARNING, facts)), range(doc.page_count)
-    block = doc.block(pages)
-    with_findings = {number for number in pages if examiner.parts(doc.page(number))}
-    assert with_findings <= set(examiner.suspect_pages(block, pages, block.replaced()[1]))
-
-
-def test_the_sieve_knows_every_trigger_and_anchor():
-    triggers = [
-        c for kind in KINDS.values() if kind.severity is Severity.WARNING for c in kind.triggers if c != "\0"
-    ]
-    firsts = "ÃÂâРГ├╨√Ðпđ" + "".join(sorted(anchor_seconds()))[::7]
-    anchors = [first + second for second in anchor_seconds() for first in firsts if is_anchor(first, second)]
-    assert len(anchors) > 1000
-    for suspect in triggers + anchors:
-        for text in (suspect, f"пример δοκιμή 語 {suspect} and more"):
-            assert suspect_offsets(text.encode(), 10), suspect
-
-
-def test_the_sieve_clears_ordinary_text():
-    text = "«\xa0L’été\xa0», её ёж, Він πάντα “語，” می\u200cشود 👩\u200d💻 ok\n" * 3
-    assert suspect_offsets(text.encode(), 10) == []
 
 
 PLANS = st.fixed_dictionaries(

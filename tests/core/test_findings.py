@@ -43,7 +43,10 @@ def test_ordinary_text_is_quiet(text):
         ("pass\u200bword", [("zero-width", 4, 3)]),
         ("a\u200db \u200eC:", [("zero-width", 1, 3), ("zero-width", 6, 3)]),
         ("a\U000e0068\U000e0069", [("zero-width", 1, 8)]),
-        ("a \u2066b\nc \u202ed\u202c", [("bidi-control", 2, 3), ("bidi-control", 9, 3)]),
+        (
+            "a \u2066b\nc \u202ed\u202c",
+            [("bidi-control", 2, 3), ("bidi-control", 9, 3), ("bidi-control", 13, 3)],
+        ),
         ("a\0\0\0b", [("nul", 1, 3)]),
         ("\ufeff#!/bin/sh\r\n", [("script-header", 0, 3), ("script-header", 12, 1)]),
         ("âœ” done", [("mojibake", 0, 7)]),

@@ -1,6 +1,6 @@
 """The whole file on one row: where the cursor is, how far the scan has come, and where the findings lie."""
 
-from mojiscope.core.examine import severity_of
+from mojiscope.core.examine import finding_severity, severity_of
 from mojiscope.core.findings.model import Severity
 from mojiscope.core.index import UNEXAMINED, Index
 from mojiscope.core.seams import PAGE
@@ -35,19 +35,18 @@ class FileMap:
         return row
 
     def _update(self, survey: Survey, width: int) -> None:
-        index, document = survey.index, survey.document
+        index, document, facts = survey.index, survey.document, survey.examiner.facts
         if self._drawn_for != (index, width):
             self._drawn_for, self._marks, self._stretches_done = (index, width), {}, 0
 
-        def mark(start: int, end: int, code: str) -> None:
-            severity = severity_of(code, survey.examiner.facts) if code else Severity.ERROR
+        def mark(start: int, end: int, severity: Severity) -> None:
             for x in range(
                 start * width // document.size, (min(end, document.size) - 1) * width // document.size + 1
             ):
                 self._marks[x] = min(severity, self._marks.get(x, severity))
 
         for finding in index.whole_file:
-            mark(finding.offset, finding.end, finding.code)
+            mark(finding.offset, finding.end, finding_severity(finding, facts))
         for stretch in index.stretches[self._stretches_done :]:
             for code, bits in stretch.page_bits.items():
                 if document.page_count > _SMALL and (code != UNEXAMINED or stretch.tally.invalid):
@@ -56,9 +55,13 @@ class FileMap:
                     while bits:
                         skipped = (bits & -bits).bit_length() - 1
                         page = stretch.pages.start + skipped
-                        mark(page * PAGE, (page + 1) * PAGE, code)
+                        mark(
+                            page * PAGE,
+                            (page + 1) * PAGE,
+                            severity_of(code, facts) if code else Severity.ERROR,
+                        )
                         bits = bits >> skipped + step << skipped + step
             for page in stretch.pages if document.page_count <= _SMALL and not survey.refusal else ():
                 for finding in survey.examiner.parts(document.page(page)):
-                    mark(finding.offset, finding.end, finding.code)
+                    mark(finding.offset, finding.end, finding_severity(finding, facts))
         self._stretches_done = len(index.stretches)

@@ -29,7 +29,7 @@ def draw(survey: Survey, width: int) -> list[Row]:
 
 def _status(survey: Survey) -> Row:
     index = survey.index
-    totals = totals_by_severity(survey.counts, survey.examiner.facts)
+    totals = totals_by_severity(survey.counts, survey.examiner)
     more = "" if index.counts_are_exact else "+"
     row: Row = []
     for severity, count in totals.items():

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mojiscope.core.examine import codes_at, severity_of
+from mojiscope.core.examine import codes_at, finding_severity, severity_of
 from mojiscope.core.findings.model import Finding, Severity
 from mojiscope.core.verdict import advise
 from mojiscope.tui.jobs import Errand
@@ -62,6 +62,9 @@ class Findings(Dialog):
         for found in self.session.survey.hunt(edge, self._codes, backwards=backwards):
             if not isinstance(found, Finding):
                 yield found
+                continue
+            if finding_severity(found, self.session.survey.examiner.facts) > self._level:
+                yield False
                 continue
             if wanted <= 0 and found.offset != edge:
                 break
