@@ -16,13 +16,18 @@ class Family(Enum):
 
 class Charset(NamedTuple):
     name: str  # IANA's where there is one, in lower case
-    codec: str  # Python's
+    codec: str  # Python's nearest; only `decoders.decoder_for` has the corrected tables
     family: Family
     title: str
 
     @property
     def is_unicode(self) -> bool:
         return self.family in (Family.UTF8, Family.UTF16, Family.UTF32)
+
+    @property
+    def is_utf(self) -> bool:
+        """Whether it is a form of Unicode that holds every character, as UCS-2 does not."""
+        return self.name.startswith("utf-")
 
     @property
     def is_single_byte(self) -> bool:
@@ -42,7 +47,9 @@ class Charset(NamedTuple):
 _TABLE = {
     Family.UTF8: "utf-8 utf-8 Unicode",
     Family.UTF16: """utf-16le utf-16-le Unicode, little-endian (Windows)
-        utf-16be utf-16-be Unicode, big-endian""",
+        utf-16be utf-16-be Unicode, big-endian
+        ucs-2le utf-16-le Unicode up to U+FFFF, little-endian
+        ucs-2be utf-16-be Unicode up to U+FFFF, big-endian""",
     Family.UTF32: """utf-32le utf-32-le Unicode, little-endian
         utf-32be utf-32-be Unicode, big-endian""",
     Family.SINGLE_BYTE: """us-ascii ascii ASCII, 7-bit
@@ -74,6 +81,8 @@ _TABLE = {
         tis-620 tis-620 Thai
         koi8-r koi8-r Russian
         koi8-u koi8-u Ukrainian
+        koi8-u-whatwg koi8-u Ukrainian and Belarusian, as browsers read KOI8-U
+        koi8-ru koi8-u Ukrainian and Belarusian, with more punctuation
         koi8-t koi8-t Tajik
         kz-1048 kz1048 Kazakh
         ptcp154 ptcp154 Central Asian Cyrillic
@@ -111,23 +120,29 @@ _TABLE = {
     Family.MULTI_BYTE: """shift_jis shift_jis Japanese
         windows-31j cp932 Japanese (Windows, cp932)
         euc-jp euc_jp Japanese (Unix)
+        cp51932 euc_jp Japanese (EUC-JP of Windows and browsers)
+        euc-jp-ms euc_jp Japanese (EUC-JP of MySQL's eucjpms)
         shift_jis-2004 shift_jis_2004 Japanese (JIS X 0213)
         euc-jis-2004 euc_jis_2004 Japanese (Unix, JIS X 0213)
         gb2312 gb2312 Simplified Chinese
         gbk gbk Simplified Chinese (Windows, cp936)
-        gb18030 gb18030 Chinese, all of Unicode
+        gb18030 gb18030 Chinese, and the rest of Unicode
+        gb18030-whatwg gb18030 Chinese, as browsers read GBK and GB18030
         big5 big5 Traditional Chinese
         cp950 cp950 Traditional Chinese (Windows)
         big5-hkscs big5hkscs Traditional Chinese (Hong Kong)
+        big5-whatwg big5hkscs Traditional Chinese, as browsers read Big5
         euc-kr euc_kr Korean
         cp949 cp949 Korean (Windows, UHC)
         johab johab Korean""",
     Family.ISO2022: """iso-2022-jp iso2022_jp Japanese (mail)
+        cp50221 iso2022_jp_ext Japanese (mail of Windows and browsers)
         iso-2022-jp-ext iso2022_jp_ext Japanese (mail, with half-width kana)
         iso-2022-kr iso2022_kr Korean (mail)""",
     Family.EBCDIC: """ibm037 cp037 EBCDIC, United States
         ibm500 cp500 EBCDIC, international
-        ibm1047 cp1047 EBCDIC, z/OS Unix
+        ibm1047 cp1047 EBCDIC, Latin-1
+        ibm1047-swaplfnl cp1047 EBCDIC, z/OS Unix (byte 15 is LF)
         ibm01140 cp1140 EBCDIC, United States with euro
         ibm01141 cp1141 EBCDIC, German with euro
         ibm01148 cp1148 EBCDIC, international with euro
@@ -168,16 +183,23 @@ _SUPERSETS = {
     "iso-8859-11": "windows-874",
     "tis-620": "windows-874",
     "shift_jis": "windows-31j",
-    "euc-jp": "euc-jis-2004",
-    "iso-2022-jp": "iso-2022-jp-ext",
-    "gb2312": "gbk",
-    "gbk": "gb18030",
+    "euc-jp": "cp51932 euc-jp-ms",
+    "iso-2022-jp": "cp50221 iso-2022-jp-ext",
+    "gb2312": "gbk gb18030 gb18030-whatwg",
+    "gbk": "gb18030 gb18030-whatwg",
+    "gb18030": "gb18030-whatwg",
     "euc-kr": "cp949",
-    "big5": "cp950",
+    "big5": "big5-whatwg",
+    "cp950": "big5-whatwg",
+    "big5-hkscs": "big5-whatwg",
+    "ucs-2le": "utf-16le",
+    "ucs-2be": "utf-16be",
 }
 
 
 def supersets(charset: Charset) -> list[Charset]:
-    """The encodings that add characters to this one, nearest first."""
-    wider = CHARSETS.get(_SUPERSETS.get(charset.name, ""))
-    return [wider, *supersets(wider)] if wider else []
+    """The encodings that add characters to this one, nearest first.
+
+    Some also change a few. `widening` tells whether that matters to a given text.
+    """
+    return [CHARSETS[name] for name in _SUPERSETS.get(charset.name, "").split()]

@@ -38,7 +38,7 @@ class Block:
         if "\ufffd" not in text:
             return text, 0
         charset = self.document.charset
-        holds_real_ones = (charset.is_unicode or charset.name == "gb18030") and (
+        holds_real_ones = (charset.is_unicode or charset.codec == "gb18030") and (
             self.document.decoder.encode("\ufffd") in self.data
         )
         return text, len(text) - len(self.decode("ignore")) if holds_real_ones else text.count("\ufffd")

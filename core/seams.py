@@ -3,7 +3,11 @@
 The seam near an offset depends only on the bytes around it, so every process and pane finds the same one.
 """
 
-from mojiscope.core.decoders.base import Decoder, Read
+from bisect import bisect_right
+from functools import lru_cache
+from operator import itemgetter
+
+from mojiscope.core.decoders.base import LONGEST_SEQUENCE, Decoder, Read
 
 PAGE = 4096
 _REACH = PAGE - 16
@@ -16,6 +20,10 @@ class Seams:
         self._read, self._decoder = read, decoder
         self.lf, self.cr = decoder.encode("\n"), decoder.encode("\r")
         self.known: dict[int, bytes] = {}
+        # Unlike those in `known`, these places need not be boundaries.
+        self._known_states: dict[int, bytes] = {}
+        # Each edit asks for its state, and a page's edits lie within two pages' worth of bytes.
+        self._states_from = lru_cache(maxsize=4)(self._find_states_from)
 
     def near(self, offset: int) -> int:
         """The best seam less than a page after `offset`: a line's start, else a word's, else a character's."""
@@ -32,7 +40,17 @@ class Seams:
         return self._between_letters(offset)
 
     def state_at(self, offset: int) -> bytes:
-        return self._decoder.state_at(self._read, offset, self.known)
+        if not self._decoder.reset:
+            return b""
+        states = self._states_from(offset - offset % PAGE)
+        return states[bisect_right(states, offset, key=itemgetter(0)) - 1][1]
+
+    def _find_states_from(self, start: int) -> list[tuple[int, bytes]]:
+        """Each state in a page's worth of bytes, after the offset at which it begins."""
+        first = max(start - LONGEST_SEQUENCE, 0)
+        changes = self._decoder.state_changes(self._read(first, start + PAGE))
+        later = [(first + end, state) for end, state in changes if first + end > start]
+        return [(start, self._decoder.state_at(self._read, start, self._known_states)), *later]
 
     def _after(self, character: bytes, data: bytes) -> int:
         found = data.find(character)

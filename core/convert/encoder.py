@@ -7,6 +7,7 @@ from functools import lru_cache
 from mojiscope.core.characters import category
 from mojiscope.core.charsets import Charset, Family
 from mojiscope.core.decoders import decoder_for
+from mojiscope.core.decoders.base import is_mark, unmarked
 from mojiscope.core.errors import Problem
 from mojiscope.core.reading import announced
 
@@ -22,9 +23,13 @@ def read_back(text: str, charset: Charset) -> str | None:
         data = decoder.encode(text)
     except UnicodeEncodeError:
         return None
-    if charset.name == "euc-kr" and data.startswith(_EUC_KR_MAKE_UP):
+    marked = decoder.decode(data)
+    if charset.name == "euc-kr" and data.startswith(_EUC_KR_MAKE_UP) and marked != text:
         return None
-    return decoder.decode(data, "replace")
+    # In ISO-2022 an ESC does have a byte, though it does not read back.
+    if charset.family is not Family.ISO2022 and any(map(is_mark, marked)):
+        return None
+    return unmarked(marked, "replace")
 
 
 def substitute(character: str, policy: str) -> str:
@@ -58,27 +63,23 @@ class Encoder:
 
     def lossy_pattern(self, text: str) -> re.Pattern[str] | None:
         """Matches each character of `text` that would be lost."""
-        if self.charset.is_unicode:
+        if self.charset.is_utf:
             return None
         present = sorted(set(text))
         lossy = [character for character in present if read_back(character, self.charset) != character]
         if not lossy:
             return None
         # Some encodings have an accent only as part of a pair, such as Ê with a macron in Big5-HKSCS.
-        accents = [c for c in lossy if category(c) == "Mn"] if self._has_pairs else []
-        pairs = [
-            base + mark
-            for mark in accents
-            for base in present
-            if read_back(base + mark, self.charset) == base + mark
-        ]
+        accents = "".join(c for c in lossy if category(c) == "Mn") if self._has_pairs else ""
+        accented = set(re.findall(f"(?=(.[{accents}]))", text)) if accents else set()
+        pairs = [pair for pair in sorted(accented) if read_back(pair, self.charset) == pair]
         return re.compile(
             f"([{re.escape(''.join(lossy))}]){''.join(f'(?<!{re.escape(pair)})' for pair in pairs)}"
         )
 
     @property
     def _has_pairs(self) -> bool:
-        return self.charset.name.endswith(("2004", "hkscs"))
+        return self.charset.codec.endswith(("2004", "hkscs"))
 
     def passes_for_bom(self, text: str, bom: bytes) -> bool:
         """Whether a file that starts with this text would be taken to start with a BOM that it lacks."""
@@ -86,15 +87,15 @@ class Encoder:
             head = bom + self._decoder.encode(text[:1024])
         except UnicodeEncodeError:
             head = bom + self.encode(text[:1024])[0]
-        return announced(head, len(head)) != (self.charset if bom else None)
+        marked = announced(head, len(head))
+        return (marked.bom if marked else b"") != bom
 
     def _exactly(self, text: str) -> bytes | None:
         try:
             data = self._decoder.encode(text)
         except UnicodeEncodeError:
             return None
-        # The tests prove, code point by code point, that the other families always read back.
-        if self.charset.family not in (Family.MULTI_BYTE, Family.ISO2022):
+        # The tests prove, code point by code point, that these always read back.
+        if self.charset.is_utf or self.charset.is_single_byte:
             return data
-        is_made_up = self.charset.name == "euc-kr" and _EUC_KR_MAKE_UP in data and self.lossy_pattern(text)
-        return data if self._decoder.decode(data) == text and not is_made_up else None
+        return data if self._decoder.decode(data) == text else None

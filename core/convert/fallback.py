@@ -14,13 +14,16 @@ from mojiscope.core.charsets import UTF8, Charset
 from mojiscope.core.convert.edits import FALLBACK, Edit
 from mojiscope.core.convert.encoder import read_back
 from mojiscope.core.decoders import decoder_for
-from mojiscope.core.decoders.base import MARKS, is_mark
+from mojiscope.core.decoders.base import LONGEST_SEQUENCE, MARKS, is_mark
 from mojiscope.core.document import Block
 from mojiscope.core.findings.invalid import invalid_spans
 
 _FAULTY_LINE = re.compile(f"(?<![^\r\n])[^\r\n\udc01-\udc08]*{MARKS}[^\r\n]*")
 _VALID_STRETCH = re.compile("[^\0-\x7f\udc01-\udc08]+")
 _LONGEST_BY_CHANCE = 4
+_NEAR = (
+    16  # bytes; the next fault is sought close by first, or a page full of them would be read once for each
+)
 
 
 @cache
@@ -48,18 +51,30 @@ def _by_fault(block: Block, fallback: Charset) -> Iterator[Edit]:
 def _by_character(block: Block, fallback: Charset) -> Iterator[Edit]:
     """A character that only the fallback has may be longer than the fault it causes."""
     data, decoder, done = block.data, decoder_for(fallback), 0
-    while True:
-        try:
-            data[done:].decode(block.document.charset.codec)
-        except UnicodeDecodeError as error:
-            start = done + error.start
-        else:
-            return
-        ahead = data[start : start + 4]
-        _, length, text = next(decoder.units(ahead, decoder.decode(ahead)))
+    while fault := _next_fault(block, done):
+        start, done = fault
+        _, length, text = decoder.first_unit(data[start : start + LONGEST_SEQUENCE])
         if not is_mark(text):
             yield Edit(block.start + start, block.start + start + length, text, FALLBACK)
-        done = start + length
+            done = start + length
+
+
+def _next_fault(block: Block, offset: int) -> tuple[int, int] | None:
+    """Read afresh from `offset` in the block, since a longer character changes where the next ones start."""
+    decoder, rest = block.document.decoder, block.data[offset:]
+    reach = _NEAR
+    while True:
+        near, is_all = rest[:reach], reach >= len(rest)
+        marked = decoder.decode(near)
+        if mark := re.search(MARKS, marked):
+            start, end = next(
+                (start, end) for start, end, text in decoder.units(near, marked) if text == mark[0]
+            )
+            if is_all or start + LONGEST_SEQUENCE <= reach:
+                return offset + start, offset + end
+        elif is_all:
+            return None
+        reach *= 4
 
 
 def _by_line(block: Block, fallback: Charset) -> Iterator[Edit]:

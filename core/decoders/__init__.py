@@ -1,10 +1,10 @@
-"""Bytes to text, one module per family of encodings. CPython's codecs say what the bytes mean."""
+"""Bytes to text, one module per family of encodings. CPython's codecs and `tables` say what the bytes mean."""
 
 from functools import cache
 
 from mojiscope.core.charsets import Charset, Family
 from mojiscope.core.decoders.base import Decoder
-from mojiscope.core.decoders.unicode import Utf8, Utf16, Utf32
+from mojiscope.core.decoders.unicode import Ucs2, Utf8, Utf16, Utf32
 
 
 @cache
@@ -13,7 +13,7 @@ def decoder_for(charset: Charset) -> Decoder:
         case Family.UTF8:
             return Utf8(charset)
         case Family.UTF16:
-            return Utf16(charset)
+            return Utf16(charset) if charset.is_utf else Ucs2(charset)
         case Family.UTF32:
             return Utf32(charset)
         case Family.MULTI_BYTE:

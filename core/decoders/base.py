@@ -15,6 +15,7 @@ from mojiscope.core.charsets import Charset
 MARK = "mojiscope.mark"
 MARK_BASE = 0xDC00
 MARKS = "[\udc01-\udc08]"
+LONGEST_SEQUENCE = 4  # bytes, of a character, a fault or a shift
 
 Read = Callable[[int, int], bytes]
 # Start, end and text: a character, a mark, or "" for a shift sequence.
@@ -23,9 +24,21 @@ Unit = tuple[int, int, str]
 Locator = Callable[[int, int], tuple[int, int]]
 
 
+def mark_for(length: int) -> str:
+    return chr(MARK_BASE + length)
+
+
+def unmarked(marked: str, errors: str) -> str:
+    """Marked text as `errors` wants it."""
+    if errors != MARK:
+        for length in range(1, LONGEST_SEQUENCE + 1):
+            marked = marked.replace(mark_for(length), "\ufffd" if errors == "replace" else "")
+    return marked
+
+
 def _mark(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeDecodeError)
-    return chr(MARK_BASE + error.end - error.start), error.end
+    return mark_for(error.end - error.start), error.end
 
 
 codecs.register_error(MARK, _mark)
@@ -59,6 +72,11 @@ class Decoder(ABC):
         """`errors` is MARK, "replace" or "ignore"."""
         return data.decode(self.charset.codec, errors)
 
+    def read_sample(self, sample: bytes) -> str | None:
+        """The text, or None if there is a fault. A character cut off by the sample's end is none."""
+        marked = self.decode(sample)
+        return marked if len(unmarked(marked, "ignore")) == len(marked) else None
+
     def encode(self, text: str) -> bytes:
         """Strict, which is not the same as lossless."""
         return text.encode(self.charset.codec)
@@ -66,6 +84,9 @@ class Decoder(ABC):
     @abstractmethod
     def units(self, data: bytes, marked: str, state: bytes = b"") -> Iterator[Unit]:
         """The units that tile `data`, given its marked text."""
+
+    def first_unit(self, data: bytes, state: bytes = b"") -> Unit:
+        return next(self.units(data, self.decode(data, state=state), state))
 
     @abstractmethod
     def boundary(self, read: Read, offset: int, known: dict[int, bytes]) -> int:
@@ -76,6 +97,10 @@ class Decoder(ABC):
 
     def state_at(self, read: Read, offset: int, known: dict[int, bytes]) -> bytes:
         return b""
+
+    def state_changes(self, data: bytes) -> list[tuple[int, bytes]]:
+        """Where each shift sequence ends, and the state that it leads to."""
+        return []
 
     def locator(self, data: bytes, marked: str, state: bytes = b"") -> Locator:
         owners = [unit for unit in self.units(data, marked, state) for _ in unit[2]]

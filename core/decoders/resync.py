@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from mojiscope.core.decoders.base import Decoder, Read
 
 _STRIDE = 1 << 18
+_UNSETTLED = 8  # bytes before an offset, which `whole_length` may leave out
 
 
 def chunks_before(read: Read, offset: int, floor: int) -> Iterator[tuple[int, bytes]]:
@@ -38,7 +39,8 @@ class Resyncing(Decoder):
         """How much of `data` is made of units that no later byte can change."""
 
     def boundary(self, read: Read, offset: int, known: dict[int, bytes]) -> int:
-        place = nearest_known(known, offset)
+        # A known boundary closer than that would be another answer than a fresh process gives.
+        place = nearest_known(known, offset - _UNSETTLED)
         for start, chunk in chunks_before(read, offset, place):
             if closed := len(chunk.rstrip(self.open_bytes)):
                 place = start + closed

@@ -1,10 +1,11 @@
 """Code pages with one byte per character, EBCDIC among them."""
 
-from codecs import charmap_decode
+from codecs import charmap_build, charmap_decode, charmap_encode
 from functools import cached_property
 
 from mojiscope.core.charsets import Charset, Family
-from mojiscope.core.decoders.base import MARK, OneToOne, Read
+from mojiscope.core.decoders.base import MARK, OneToOne, Read, mark_for
+from mojiscope.core.decoders.tables import changed_bytes
 
 _BULK, _FEW = 8192, 4
 
@@ -14,11 +15,19 @@ class SingleByte(OneToOne):
         super().__init__(charset)
         if charset.family is Family.EBCDIC:
             import ebcdic  # noqa: F401 (registers the codecs that CPython lacks)
+        changes = changed_bytes(charset)
+        characters = (changes.get(byte, text) for byte, text in enumerate(super().decode(bytes(range(256)))))
+        # The marked text of bytes 00 to FF.
+        self.table = "".join(character or mark_for(1) for character in characters)
+        # To a charmap, U+FFFE means undefined.
+        self._strict_table = self.table.replace(mark_for(1), "\ufffe")
+        self._encoding_map = charmap_build(self._strict_table) if changes else None
 
-    @cached_property
-    def table(self) -> str:
-        """The marked text of bytes 00 to FF."""
-        return super().decode(bytes(range(256)))
+    def read_sample(self, sample: bytes) -> str | None:
+        try:
+            return charmap_decode(sample, "strict", self._strict_table)[0]
+        except UnicodeDecodeError:
+            return None
 
     def decode(self, data: bytes, errors: str = MARK, state: bytes = b"") -> str:
         # A table with no holes spares the codec an error handler call per undefined byte.
@@ -35,6 +44,8 @@ class SingleByte(OneToOne):
         return text.replace("\ufffd", "") if errors == "ignore" else text
 
     def encode(self, text: str) -> bytes:
+        if self._encoding_map:
+            return charmap_encode(text, "strict", self._encoding_map)[0]
         if self._is_nearly_latin1(text) and not any(
             map(text.encode("latin-1", "ignore").__contains__, self._moved)
         ):

@@ -1,11 +1,20 @@
-"""UTF-8, UTF-16 and UTF-32."""
+"""UTF-8, UTF-16 and UTF-32, and UCS-2."""
 
-from mojiscope.core.decoders.base import OneToOne, Read
+import codecs
+import re
+
+from mojiscope.core.decoders.base import MARK, OneToOne, Read, mark_for, unmarked
 
 
 class _UnicodeForm(OneToOne):
     def length(self, text: str) -> int:
         return len(text.encode(self.charset.codec))
+
+    def read_sample(self, sample: bytes) -> str | None:
+        try:
+            return codecs.getincrementaldecoder(self.charset.codec)().decode(sample)
+        except UnicodeDecodeError:
+            return None
 
 
 class Utf8(_UnicodeForm):
@@ -29,6 +38,16 @@ class Utf16(_UnicodeForm):
         offset -= offset % 2
         before = read(offset - 2, offset).decode(self.charset.codec, "surrogatepass")
         return offset - 2 if "\ud800" <= before <= "\udbff" else offset
+
+
+class Ucs2(Utf16):
+    """UTF-16 without surrogate pairs: each half is a fault, and so a pair that was written does not read back."""
+
+    def decode(self, data: bytes, errors: str = MARK, state: bytes = b"") -> str:
+        marked = super().decode(data)
+        if 2 * len(marked) < len(data):
+            marked = re.sub("[\U00010000-\U0010ffff]", 2 * mark_for(2), marked)
+        return unmarked(marked, errors)
 
 
 class Utf32(_UnicodeForm):

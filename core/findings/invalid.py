@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from mojiscope.core import utf8_table
-from mojiscope.core.characters import hex_bytes, name_of, named
+from mojiscope.core.characters import category, hex_bytes, name_of, named
 from mojiscope.core.charsets import UTF16LE, Charset, Family, supersets
 from mojiscope.core.decoders import decoder_for
-from mojiscope.core.decoders.base import MARKS, is_mark
+from mojiscope.core.decoders.base import LONGEST_SEQUENCE, MARKS, is_mark
 from mojiscope.core.document import Block, Document
 from mojiscope.core.findings.facts import Facts
 from mojiscope.core.findings.model import Advice, Finding, Remedy
@@ -66,14 +66,14 @@ def _code(page: Block, start: int, end: int) -> str:
     if charset.is_single_byte:
         return "undefined"
     following = page.document.source.read(end, end + 3)
-    if charset.name == "gb18030" and following[:1].isdigit():
+    if charset.codec == "gb18030" and following[:1].isdigit():
         following = following[1:].lstrip(bytes(range(0x81, 0xFF)))
     cut_off = not following or following[0] < (0x21 if charset.family is Family.ISO2022 else 0x30)
     return "truncated" if end - start == 1 and cut_off and _is_lead(data[:1], charset) else "undefined"
 
 
 def _unit_value(data: bytes, charset: Charset) -> int:
-    return int.from_bytes(data, "little" if charset.name.endswith("le") else "big")
+    return int.from_bytes(data, "little" if charset.codec.endswith("le") else "big")
 
 
 def _is_lead(byte: bytes, charset: Charset) -> bool:
@@ -95,6 +95,8 @@ def describe(finding: Finding, facts: Facts) -> Advice:
         return Advice(sentence, Remedy("fix", "cesu-8"))
     if document.charset.family is Family.UTF8:
         return Advice(_utf8_sentence(finding, data, document))
+    if not document.charset.is_single_byte and (advice := _superset_advice(finding, document)):
+        return advice
     if document.charset.is_unicode:
         return Advice(_wide_sentence(finding, data, document))
     return _legacy_advice(finding, data, document)
@@ -145,6 +147,8 @@ def _wide_sentence(finding: Finding, data: bytes, document: Document) -> str:
     value = _unit_value(data[:unit], charset)
     if charset.family is Family.UTF32:
         return _no_scalar(spelled, value)
+    if not charset.is_utf:
+        return f"{spelled} is the surrogate {value:04X}, and {charset.name} has no surrogate pairs."
     if value >= 0xDC00:
         return f"{spelled} is the low surrogate {value:04X}, with no high surrogate (D800–DBFF) before it."
     return f"{spelled} is high surrogate {value:04X} and needs DC00–DFFF next, but {_found_next(finding, document)}."
@@ -156,14 +160,35 @@ def _legacy_advice(finding: Finding, data: bytes, document: Document) -> Advice:
         return Advice(
             f"{hex_bytes(data)} starts a longer {charset.name} character, but {_found_next(finding, document)}."
         )
-    if charset.family is Family.MULTI_BYTE:
-        ahead = document.source.read(finding.offset, finding.offset + 4)
-        for wider in supersets(charset):
-            decoder = decoder_for(wider)
-            _, length, text = next(decoder.units(ahead, decoder.decode(ahead)))
-            if not is_mark(text):
-                sentence = f"{hex_bytes(ahead[:length])} is undefined in {charset.name}; in {wider.name} it is {text}."
-                return Advice(sentence, Remedy("source", wider.name))
-        if len(data) == 1 and len(ahead) > 1 and _is_lead(data, charset):
-            return Advice(f"{hex_bytes(data)} followed by {ahead[1]:02X} is not defined in {charset.name}.")
+    following = document.source.read(finding.end, finding.end + 1)
+    if charset.family is Family.MULTI_BYTE and len(data) == 1 and following and _is_lead(data, charset):
+        return Advice(
+            f"{hex_bytes(data)} followed by {hex_bytes(following)} is not defined in {charset.name}."
+        )
     return Advice(f"{hex_bytes(data)} is not defined in {charset.name}.")
+
+
+def _superset_advice(finding: Finding, document: Document) -> Advice | None:
+    """For bytes that a wider encoding defines."""
+    from mojiscope.core.widening import reads_the_same
+
+    charset, state = document.charset, document.seams.state_at(finding.offset)
+    ahead = document.source.read(finding.offset, finding.offset + LONGEST_SEQUENCE)
+    second_best = None
+    for wider in supersets(charset):
+        _, length, text = decoder_for(wider).first_unit(ahead, state)
+        # Private use is no meaning: nearly any two bytes are that in some superset.
+        if is_mark(text) or (text and category(text[0]) == "Co"):
+            continue
+        sentence = (
+            f"{hex_bytes(ahead[:length])} is undefined in {charset.name}; "
+            f"in {wider.name} it is {text or 'a shift sequence'}"
+        )
+        if reads_the_same(document, wider):
+            return Advice(f"{sentence}.", Remedy("source", wider.name))
+        # A fallback reads these bytes alone, but knows nothing of shift states.
+        remedy = Remedy("fallback", wider.name) if charset.family is Family.MULTI_BYTE else None
+        second_best = second_best or Advice(
+            f"{sentence}, but that reads a few other characters differently.", remedy
+        )
+    return second_best

@@ -1,28 +1,31 @@
 """Orders the encodings that a sample may be in, the likeliest first. See docs/detection.md."""
 
-import codecs
 import re
 from collections.abc import Sequence
+from math import inf
 from typing import NamedTuple
 
-from mojiscope.core.charsets import Charset, Family
+from mojiscope.core import names
+from mojiscope.core.charsets import Charset
+from mojiscope.core.decoders import decoder_for
 from mojiscope.core.suggest import language, typography
 from mojiscope.core.suggest.excerpt import excerpt
 
 # What it costs, in nats, to suppose an encoding before any byte is seen.
 _RARITY = {
     name: cost
-    for cost, names in (
+    for cost, group in (
         (0, "utf-8 us-ascii windows-1252"),
         (1, "iso-8859-1 windows-1251 gb2312 gbk shift_jis windows-31j utf-16le"),
         (2, "windows-1250 windows-1253 windows-1254 windows-1255 windows-1256 windows-1257"),
         (2, "windows-874 tis-620 gb18030 big5 cp950 euc-kr cp949 euc-jp iso-2022-jp utf-16be"),
+        (3, "cp51932 cp50221"),
         (3, "iso-8859-2 iso-8859-7 iso-8859-9 iso-8859-15 koi8-r ibm866"),
         (4, "windows-1258 macintosh ibm437 ibm850 ibm852 koi8-u iso-8859-5 iso-8859-8 iso-8859-13 ibm037"),
         (5.5, "iso-8859-3 iso-8859-4 iso-8859-6 x-mac-cyrillic ibm500 ibm1047 ibm273"),
         (15, "x-mac-arabic x-mac-farsi"),  # their high bytes repeat ASCII punctuation, which is cheap
     )
-    for name in names.split()
+    for name in group.split()
 }
 _RARE = 7
 
@@ -38,6 +41,7 @@ _CODE_ALLOWANCE = 3
 _CODE_CHARACTER = re.compile("[0-9A-Za-z\uff66-\uff9f]")
 
 _CHARDET_BONUS = 3.5  # in nats, for the reading that chardet prefers
+_JIS_X_0213_GAP = 1  # in nats: behind cp51932, but still offered
 
 _Identity = tuple[int, int]
 
@@ -81,27 +85,31 @@ def rank(sample: bytes, candidates: Sequence[Charset]) -> list[Ranked]:
     for reading, score, name in scored:
         bonus = _CHARDET_BONUS if reading.identity == favourite else 0
         ranking += [Ranked(charset, score + bonus, name) for charset in reading.charsets]
-    return sorted(ranking, key=lambda each: -each.score)
+    return sorted(_ibm_rows_first(ranking), key=lambda each: -each.score)
 
 
-def _identify(sample: bytes, codec: str) -> _Identity | None:
+def _ibm_rows_first(ranking: list[Ranked]) -> list[Ranked]:
+    """JIS X 0213 has rare kanji where Windows has those of surnames. Letters cannot tell them apart."""
+    ceiling = next((each.score for each in ranking if each.charset.name == "cp51932"), inf)
+    return [
+        each._replace(score=ceiling - _JIS_X_0213_GAP)
+        if each.charset.name == "euc-jis-2004" and each.score > ceiling
+        else each
+        for each in ranking
+    ]
+
+
+def _identify(sample: bytes, charset: Charset) -> _Identity | None:
     """What stands for the text of a reading, since a hundred texts are too much to keep."""
-    try:
-        # An incremental decoder forgives a character cut off by the end of the sample.
-        text = codecs.getincrementaldecoder(codec)().decode(sample)
-    except UnicodeError:
-        return None
+    text = decoder_for(charset).read_sample(sample)
     # The hash is of the bytes in memory, which a Latin-1 reading shares with the UTF-16 one.
     return (len(text), hash(text)) if text else None
 
 
 def _readings(sample: bytes, candidates: Sequence[Charset]) -> list[_Reading]:
-    if any(charset.family is Family.EBCDIC for charset in candidates):
-        import ebcdic  # noqa: F401  (registers the codecs that CPython lacks)
-
     alike: dict[_Identity, list[Charset]] = {}
     for charset in candidates:
-        if identity := _identify(sample, charset.codec):
+        if identity := _identify(sample, charset):
             alike.setdefault(identity, []).append(charset)
 
     excerpts = {family: excerpt(sample, family) for family in {group[0].family for group in alike.values()}}
@@ -109,7 +117,7 @@ def _readings(sample: bytes, candidates: Sequence[Charset]) -> list[_Reading]:
     readings = []
     for identity, group in alike.items():
         part = excerpts[group[0].family]
-        text = part.decode(group[0].codec, "replace")
+        text = decoder_for(group[0]).decode(part, "replace")
         scale = common_size / len(part)
         words, limit = language.words(text), _cost_limit(text, len(part))
         readings.append(_Reading(identity, group, words, len(part), scale, typography.outline(text), limit))
@@ -133,4 +141,5 @@ def _chardet_choice(sample: bytes) -> _Identity | None:
     import chardet
 
     codec = chardet.detect(sample, compat_names=False)["encoding"]
-    return _identify(sample, codec) if codec else None
+    choice = names.find(codec) if codec else None
+    return _identify(sample, choice.charset) if choice else None

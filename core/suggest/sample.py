@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 from mojiscope.core.charsets import CHARSETS, UNICODE_FORMS, UTF8, Charset, Family
 from mojiscope.core.decoders import decoder_for
 from mojiscope.core.decoders.base import MARKS
+from mojiscope.core.decoders.multi_byte import MultiByte
+from mojiscope.core.decoders.resync import chunks_before
 from mojiscope.core.document import Block, spread
 from mojiscope.core.findings.facts import Facts
 from mojiscope.core.findings.utf16_region import covers_file
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
 _BUDGET = 32 << 10
 _STRETCHES, _PAGES_PER_STRETCH = 8, 16
 _LABEL_REACH = 3
+# No multi-byte encoding has a lower byte inside a character.
+_MAY_BE_INSIDE = bytes(range(0x30, 0x100))
 
 
 def _telling_pages(index: Index) -> Iterator[Block]:
@@ -38,16 +42,43 @@ def _telling_pages(index: Index) -> Iterator[Block]:
 
 
 def _telling_lines(pages: Iterable[Block], budget: int, *, faulty_only: bool = False) -> bytes:
-    lines = [
-        line for page in pages for line in page.data.splitlines() if not line.isascii() and b"\0" not in line
-    ]
+    lines: list[bytes] = []
+    unbroken = None
+    for page in pages:
+        whole = _uncut(page)
+        lines += whole.splitlines()
+        if not unbroken and (whole.isascii() or 2 * len(whole) < len(page.data)):
+            unbroken = page
+    if unbroken:
+        # It comes last, since the budget will cut it.
+        lines += _unbroken_line(unbroken, budget).splitlines()[:1]
+    lines = [line for line in lines if not line.isascii() and b"\0" not in line]
     if faulty_only:
         # Valid UTF-8 on the same line says nothing about the stray bytes.
         lines = [_without_utf8(line) for line in lines if re.search(MARKS, decoder_for(UTF8).decode(line))]
     size = sum(map(len, lines)) + 1
-    return (
-        b"\n".join(lines[n] for n in spread(len(lines), max(2, len(lines) * budget // size)))[:budget] + b"\n"
-    )
+    sample = b"\n".join(lines[n] for n in spread(len(lines), max(2, len(lines) * budget // size)))
+    # Only at the very end is a cut character forgiven, so nothing may follow a cut.
+    return (sample + b"\n")[:budget]
+
+
+def _uncut(page: Block) -> bytes:
+    """A page without the characters that its seams, which suit one encoding only, may cut in another."""
+    document, data = page.document, page.data
+    if page.start > document.start and document.source.read(page.start - 1, page.start) in _MAY_BE_INSIDE:
+        data = data.lstrip(_MAY_BE_INSIDE)
+    return data.rstrip(_MAY_BE_INSIDE) if page.end < document.size else data
+
+
+def _unbroken_line(page: Block, budget: int) -> bytes:
+    """The page's first text that is not ASCII, from the last place where a character surely starts."""
+    document = page.document
+    first, start = page.end - len(page.data.lstrip(bytes(range(0x80)))), document.start
+    for chunk_start, chunk in chunks_before(document.source.read, first, document.start):
+        if closed := len(chunk.rstrip(MultiByte.open_bytes)):
+            start = chunk_start + closed
+            break
+    return document.source.read(start, start + budget)
 
 
 def _without_utf8(line: bytes) -> bytes:
@@ -73,7 +104,10 @@ def sample_of(index: Index, budget: int = _BUDGET) -> bytes:
 def _rank_all(sample: bytes) -> "list[Ranked]":
     from mojiscope.core.suggest.ranking import rank
 
-    return rank(sample, list(CHARSETS.values()))
+    # Whatever is UCS-2 is UTF-16 as well.
+    return rank(
+        sample, [charset for charset in CHARSETS.values() if charset.is_utf or not charset.is_unicode]
+    )
 
 
 def ranked(index: Index) -> "list[Ranked]":
@@ -84,8 +118,8 @@ def ranked(index: Index) -> "list[Ranked]":
     readings = _rank_all(sample)
     for label in find_labels(index.document)[:1]:
         charset = label.choice.charset
-        text = decoder_for(charset).decode(sample)[:-1]
-        if charset.extends_ascii and not re.search(f"{MARKS}|[\x80-\x9f]", text):
+        text = decoder_for(charset).read_sample(sample)
+        if charset.extends_ascii and text is not None and not re.search("[\x80-\x9f]", text):
             scores = sorted({reading.score for reading in readings}, reverse=True)
             own = next((reading for reading in readings if reading.charset == charset), None)
             # Western labels are often just a template's default.

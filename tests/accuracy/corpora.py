@@ -1,7 +1,7 @@
 """Holds mojiscope to public test files: python -m tests.accuracy.corpora DIRECTORY
 
-The directory has uchardet's test files (with a manifest.tsv of path and codec), dos2unix's, and WHATWG's
-encodings.json, in folders named uchardet, dos2unix and whatwg.
+The directory has uchardet's test files (with a manifest.tsv of path and codec), dos2unix's, WHATWG's
+encodings.json and encoding_rs's tests/test_data, in folders named uchardet, dos2unix, whatwg and encoding_rs.
 """
 
 import csv
@@ -10,6 +10,9 @@ import sys
 from pathlib import Path
 
 from mojiscope.core import names
+from mojiscope.core.charsets import CHARSETS
+from mojiscope.core.convert.encoder import Encoder
+from mojiscope.core.decoders import decoder_for
 from mojiscope.core.errors import Problem
 from mojiscope.core.source import Source
 from mojiscope.core.suggest.readings import suggest
@@ -38,6 +41,18 @@ DOS2UNIX = [
 ]
 
 
+# The name of each set of files, with our name for what browsers do.
+BROWSERS = {
+    "big5": "big5-whatwg",
+    "euc_kr": "cp949",
+    "gb18030": "gb18030-whatwg",
+    "iso_2022_jp": "cp50221",
+    "jis0208": "cp51932",
+    "jis0212": "cp51932",
+    "shift_jis": "windows-31j",
+}
+
+
 def uchardet(folder):
     for row in csv.DictReader((folder / "manifest.tsv").open(), delimiter="\t"):
         data, codec, path = (folder / row["path"]).read_bytes(), row["encoding"], row["path"]
@@ -56,7 +71,7 @@ def uchardet(folder):
         yield (
             "first suggestion is right",
             path,
-            [data.decode(c.charset.codec).removeprefix("\ufeff") for c in first] == [text],
+            [decoder_for(c.charset).decode(data).removeprefix("\ufeff") for c in first] == [text],
         )
 
 
@@ -77,15 +92,42 @@ def whatwg(folder):
                 yield "WHATWG label resolves", label, bool(names.resolve(label))
             except Problem as problem:
                 yield (
-                    "WHATWG label is refused as unsupported",
+                    "WHATWG label is refused as unsupported or ambiguous",
                     label,
-                    "not among the supported" in str(problem),
+                    "not among the supported" in str(problem) or "ambiguous" in str(problem),
+                )
+
+
+def paired_lines(folder, stem):
+    files = (folder / f"{stem}.txt", folder / f"{stem}_ref.txt")
+    return zip(*(path.read_bytes().split(b"\n")[4:-1] for path in files), strict=True)
+
+
+def encoding_rs(folder):
+    for stem, name in BROWSERS.items():
+        decoder, encoder = decoder_for(CHARSETS[name]), Encoder(CHARSETS[name], "skip")
+        for data, text in paired_lines(folder, f"{stem}_in"):
+            yield (
+                "reads as browsers do",
+                f"{name} {data.hex()}",
+                decoder.decode(data, "replace") == text.decode(),
+            )
+        for utf8, data in paired_lines(folder, f"{stem}_out") if stem != "jis0212" else ():
+            text, item = utf8.decode(), f"{name} {utf8.decode()}"
+            output, lost = encoder.encode(text)
+            if decoder.decode(data) == text:
+                yield "writes as browsers do", item, output == data
+            else:
+                yield (
+                    "is kept or reported where browsers change it",
+                    item,
+                    bool(lost) or decoder.decode(output) == text,
                 )
 
 
 if __name__ == "__main__":
     tallies = {}
-    for part in (uchardet, dos2unix, whatwg):
+    for part in (uchardet, dos2unix, whatwg, encoding_rs):
         for question, item, holds in part(Path(sys.argv[1], part.__name__)):
             tallies.setdefault(question, []).append(holds)
             if not holds:

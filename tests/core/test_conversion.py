@@ -6,34 +6,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mojiscope.core.charsets import CHARSETS
-from mojiscope.core.convert.encoder import Encoder
 from mojiscope.core.convert.preview import preview
-from mojiscope.core.decoders import decoder_for
 from mojiscope.core.findings.catalogue import FIXABLE
 from mojiscope.core.findings.model import Severity
 from tests.support import FAMILIES, any_file, convert, converter, document, found
-
-SCALARS = "".join(map(chr, [*range(0xD800), *range(0xE000, 0x110000)]))
 
 
 def text_of(data, name):
     doc = document(data, name)
     return doc.between(doc.start, doc.size).text
-
-
-@pytest.mark.parametrize("charset", CHARSETS.values(), ids=CHARSETS)
-def test_every_code_point_reads_back_or_is_reported(charset):
-    """Whatever the codec drops is reported by its own error; the rest must survive or be counted."""
-    decoder = decoder_for(charset)
-    encodable = SCALARS
-    if not charset.is_unicode and charset.name != "gb18030":
-        # A separator shows which code points left no bytes, without a call for each.
-        parts = "\n".join(SCALARS[11:]).encode(charset.codec, "ignore").split(decoder.encode("\n"))
-        encodable = SCALARS[:11] + "".join(c for c, part in zip(SCALARS[11:], parts, strict=True) if part)
-    text = " ".join(encodable + "\U0010ffff")
-    data, lost = Encoder(charset, "skip").encode(text)
-    assert decoder.decode(data) == text.translate(dict.fromkeys(map(ord, lost)))
-    assert len(lost) < len(encodable) * (0.8 if charset.name == "euc-kr" else 0.05) + 2
 
 
 @pytest.mark.parametrize(
@@ -45,7 +26,6 @@ def test_every_code_point_reads_back_or_is_reported(charset):
         ("a\x1b(B", "iso-2022-jp", "changed"),
         ("\x0e", "iso-2022-kr", "changed"),
         ("똠", "euc-kr", "unmappable"),
-        ("\u3164", "euc-kr", "unmappable"),
         ("a\u0304", "big5-hkscs", "unmappable"),
         ("\ufeff\ufeffa", "utf-16le", "changed"),
         ("\ufffea", "utf-16be", "changed"),

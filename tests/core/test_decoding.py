@@ -11,14 +11,17 @@ from mojiscope.core.errors import Problem
 from mojiscope.core.findings.model import Severity
 from mojiscope.core.source import Source
 from mojiscope.core.tally import Tally, tally
-from tests.support import FAMILIES, STUDIED, any_file, document, files, found, report
+from tests.support import FAMILIES, STUDIED, any_file, convert, document, files, found, report
 
 
 def units(block):
     return [(block.start + start, block.start + end, text) for start, end, text in block.units()]
 
 
-@pytest.mark.parametrize("name", FAMILIES)
+CORRECTED = ["ucs-2be", "cp51932", "euc-jp-ms", "gbk", "big5", "big5-whatwg", "cp50221", "iso-2022-jp-ext"]
+
+
+@pytest.mark.parametrize("name", FAMILIES + CORRECTED)
 @given(st.data())
 def test_units_tile_the_file_and_do_not_depend_on_where_decoding_starts(name, draws):
     data = draws.draw(files(name))
@@ -129,12 +132,63 @@ def test_a_far_page_reads_nothing_far_before_it(name, monkeypatch):
     assert min(starts) > 199 * 4096
 
 
+@pytest.mark.parametrize("name", ["iso-2022-jp-ext", "iso-2022-kr"])
+@given(st.data())
+def test_the_state_at_any_offset_is_that_of_the_last_whole_shift(name, draws):
+    shifts = st.sampled_from([b"\x1b$B", b"\x1b(B", b"\x1b$(D", b"\x0e", b"\x0f", b"\n", b"\x1b"])
+    gaps = st.sampled_from([0, 1, 4090, 4093, 4094, 4095, 8190]).map(lambda length: b"0" * length)
+    data = b"".join(draws.draw(st.lists(shifts | gaps, max_size=12)))
+    doc = document(data, name)
+    near_seams = st.builds(
+        lambda page, step: max(page * 4096 + step, 0), st.integers(0, 5), st.integers(-5, 5)
+    )
+    for offset in draws.draw(st.lists(near_seams, max_size=8)):
+        changes = doc.decoder.state_changes(data[:offset])
+        assert doc.seams.state_at(offset) == (changes[-1][1] if changes else b"")
+
+
+def test_the_states_of_a_page_are_found_once(monkeypatch):
+    doc = document(b"hello world\n" * 11_000, "iso-2022-jp")
+    sizes, read = [], doc.source.read
+    monkeypatch.setattr(doc.seams, "_read", lambda start, end: sizes.append(end - start) or read(start, end))
+    assert {doc.seams.state_at(offset) for offset in range(0, doc.size, 12)} == {b""}
+    assert sum(sizes) < 4 * doc.size
+
+
+@pytest.mark.parametrize(
+    ("data", "name"),
+    [(b"\x1b$B" + b'$"' * 300_000, "iso-2022-jp"), (b"a" + b"\xa4\xa2" * 300_000, "euc-jp")],
+    ids=["iso-2022-jp", "euc-jp"],
+)
+def test_seams_in_an_unbroken_run_do_not_depend_on_the_order_of_asking(data, name):
+    forwards, backwards = document(data, name), document(data, name)
+    numbers = range(forwards.page_count)
+    starts = [forwards.page_start(number) for number in numbers]
+    assert starts[::-1] == [backwards.page_start(number) for number in numbers[::-1]]
+    assert all(start % 2 for start in starts[1:])
+
+
 @pytest.mark.parametrize(
     ("typed", "name"),
     [
         ("UTF8MB4", "utf-8"),
         ("WIN1252", "windows-1252"),
-        ("ucs-2le", "utf-16le"),
+        ("UCS2LE", "ucs-2le"),
+        ("csUTF16LE", "utf-16le"),
+        ("csGBK", "gbk"),
+        ("csIBM01140", "ibm01140"),
+        ("CCSID00858", "ibm00858"),
+        ("28595", "iso-8859-5"),
+        ("windows-28603", "iso-8859-13"),
+        ("20277", "ibm277"),
+        ("51932", "cp51932"),
+        ("eucjpms", "euc-jp-ms"),
+        ("EUC_JP", "euc-jp"),
+        ("iso2022_jp_ext", "iso-2022-jp-ext"),
+        ("WE8ISO8859P1", "iso-8859-1"),
+        ("CL8MSWIN1251", "windows-1251"),
+        ("WE8EBCDIC37", "ibm037"),
+        ("AL16UTF16", "utf-16be"),
         ("Latin-9", "iso-8859-15"),
         ("ansi", "windows-1252"),
         ("latin1", "iso-8859-1"),
@@ -153,7 +207,28 @@ def test_names_as_people_type_them(typed, name):
 
 def test_every_name_and_codec_resolves_to_itself():
     for charset in CHARSETS.values():
-        assert names.resolve(charset.name.upper()).charset == names.resolve(charset.codec).charset == charset
+        assert names.resolve(charset.name.upper()).charset == charset
+        assert names.resolve(charset.codec).charset.codec == charset.codec
+        assert {names.resolve(label).charset for label in names.labels_of(charset)} == {charset}
+
+
+def test_ucs4_is_big_endian_with_no_bom_as_in_iconv():
+    assert convert(b"a", target="ucs-4")[0] == b"\0\0\0a"
+
+
+@pytest.mark.parametrize(
+    ("typed", "answer"),
+    [("UNICODE", "utf-8"), ("ucs-2", "ucs-2be"), ("SQL_ASCII", "detect"), ("JA16SJIS", "windows-31j")],
+)
+def test_an_ambiguous_name_asks(typed, answer):
+    with pytest.raises(Problem, match=f"ambiguous.*{answer}"):
+        names.resolve(typed)
+
+
+@pytest.mark.parametrize("typed", ["csUTF7", "65000", "EUC_TW", "dec8"])
+def test_an_unsupported_name_is_not_called_unknown(typed):
+    with pytest.raises(Problem, match="not among the supported"):
+        names.resolve(typed)
 
 
 def test_unknown_name_gets_the_nearest():
