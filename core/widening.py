@@ -3,10 +3,11 @@
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 
-from mojiscope.core.charsets import Charset, supersets
+from mojiscope.core.charsets import Charset, Family, supersets
 from mojiscope.core.convert.encoder import read_back
 from mojiscope.core.decoders import decoder_for
 from mojiscope.core.document import Document
+from mojiscope.core.findings.model import Remedy
 
 # Advice is given at a key press, which leaves no time to read more.
 _MOST_BYTES_TO_COMPARE = 32 << 20
@@ -40,6 +41,14 @@ def reads_the_same(document: Document, wider: Charset) -> bool:
     return document.size <= _MOST_BYTES_TO_COMPARE and not any(
         one in text for text in texts for one in changed
     )
+
+
+def remedy_by(document: Document, wider: Charset) -> Remedy | None:
+    """How to read the bytes that only `wider` defines, and change nothing else."""
+    if reads_the_same(document, wider):
+        return Remedy("source", wider.name)
+    # A fallback reads those bytes alone, but knows nothing of shift states.
+    return Remedy("fallback", wider.name) if wider.family is Family.MULTI_BYTE else None
 
 
 def wider_target(target: Charset, lost: Collection[str], texts: Iterable[str]) -> Charset | None:

@@ -8,7 +8,7 @@ import codecs
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 
 from mojiscope.core.charsets import Charset
 from mojiscope.core.decoders.base import MARK, Unit, mark_for, unmarked
@@ -25,6 +25,8 @@ _SHAPES = {
     **dict.fromkeys(("cp950", "big5hkscs", "euc_kr", "cp949"), _PAIR),
     "johab": rb"[\x84-\xf9][\x31-\x7e\x81-\xfe]",
 }
+# Reading this many bytes sequence by sequence takes as long as one call of an error handler.
+_BYTES_PER_HANDLER_CALL = 16
 
 
 def _fault_length(sequence: bytes) -> int:
@@ -42,6 +44,9 @@ class MultiByte(Resyncing):
         self._sequence = re.compile(shape + b"|.", re.DOTALL)
         # One of the last 3 bytes may be the start of a longer sequence.
         self._whole = re.compile(b"(?:%s|.(?=...))*+" % shape, re.DOTALL)
+        self._marked_text = lru_cache(maxsize=1 << 15)(
+            lambda data: "".join(u[2] for u in self.units(data, ""))
+        )
         self._marking, self._strict = f"{MARK}.{charset.name}", f"mojiscope.strict.{charset.name}"
         codecs.register_error(self._marking, self._on_rejected)
         codecs.register_error(self._strict, partial(self._on_rejected, strict=True))
@@ -64,12 +69,18 @@ class MultiByte(Resyncing):
     def decode(self, data: bytes, errors: str = MARK, state: bytes = b"") -> str:
         if self._codec.hides_misreading(data):
             return unmarked("".join(map(self._decode_line, data.splitlines(keepends=True))), errors)
-        return unmarked(self._codec.mended(data.decode(self._codec.base, self._marking)), errors)
+        text = data.decode(self._codec.base, "replace")
+        if "\ufffd" in text:
+            if text.count("\ufffd") * _BYTES_PER_HANDLER_CALL > len(data):
+                return unmarked(self._by_sequence(data), errors)
+            text = data.decode(self._codec.base, self._marking)
+        return unmarked(self._codec.mended(text), errors)
 
     def _decode_line(self, line: bytes) -> str:
-        if self._codec.hides_misreading(line):
-            return "".join([text for _, _, text in self.units(line, "")])
-        return self.decode(line)
+        return self._by_sequence(line) if self._codec.hides_misreading(line) else self.decode(line)
+
+    def _by_sequence(self, data: bytes) -> str:
+        return "".join(map(self._marked_text, self._sequence.findall(data)))
 
     def read_sample(self, sample: bytes) -> str | None:
         # Most samples are in another encoding, and marking all their faults would be slow.

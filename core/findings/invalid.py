@@ -170,7 +170,7 @@ def _legacy_advice(finding: Finding, data: bytes, document: Document) -> Advice:
 
 def _superset_advice(finding: Finding, document: Document) -> Advice | None:
     """For bytes that a wider encoding defines."""
-    from mojiscope.core.widening import reads_the_same
+    from mojiscope.core.widening import reads_the_same, remedy_by
 
     charset, state = document.charset, document.seams.state_at(finding.offset)
     ahead = document.source.read(finding.offset, finding.offset + LONGEST_SEQUENCE)
@@ -184,11 +184,9 @@ def _superset_advice(finding: Finding, document: Document) -> Advice | None:
             f"{hex_bytes(ahead[:length])} is undefined in {charset.name}; "
             f"in {wider.name} it is {text or 'a shift sequence'}"
         )
+        remedy = remedy_by(document, wider)
         if reads_the_same(document, wider):
-            return Advice(f"{sentence}.", Remedy("source", wider.name))
-        # A fallback reads these bytes alone, but knows nothing of shift states.
-        remedy = Remedy("fallback", wider.name) if charset.family is Family.MULTI_BYTE else None
-        second_best = second_best or Advice(
-            f"{sentence}, but that reads a few other characters differently.", remedy
-        )
+            return Advice(f"{sentence}.", remedy)
+        caveat = "but that reads a few other characters differently"
+        second_best = second_best or Advice(f"{sentence}, {caveat}.", remedy)
     return second_best

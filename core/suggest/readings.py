@@ -19,14 +19,13 @@ from mojiscope.core.names import Choice
 from mojiscope.core.parallel import ordered_map
 from mojiscope.core.scan import build_index
 from mojiscope.core.source import Source
-from mojiscope.core.suggest.sample import ranked
+from mojiscope.core.suggest.sample import FAR_BEHIND, ranked
 from mojiscope.core.verdict import Diagnosis, judge
 
 _MOST_CANDIDATES = 5
 # Multi-byte readings take a pass over the file each.
 _MOST_TRIES = 12
 _SAMPLE_LENGTH = 60
-_FAR_BEHIND = 20  # nats
 
 
 class Candidate(NamedTuple):
@@ -118,7 +117,7 @@ class _Verifier:
         readings = ranked(self._index)
         fits = {self._favourite: "its bytes have that shape"} if self._favourite else {}
         for reading in readings:
-            if reading.score < readings[0].score - _FAR_BEHIND:
+            if reading.score < readings[0].score - FAR_BEHIND:
                 fits[reading.charset] = "but its letters are far less likely"
             else:
                 fits[reading.charset] = f"its letters fit {reading.language or 'real text'}"

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import islice
 from typing import TYPE_CHECKING
 
-from mojiscope.core.charsets import CHARSETS, UNICODE_FORMS, UTF8, Charset, Family
+from mojiscope.core.charsets import CHARSETS, UNICODE_FORMS, UTF8, Charset, Family, supersets
 from mojiscope.core.decoders import decoder_for
 from mojiscope.core.decoders.base import MARKS
 from mojiscope.core.decoders.multi_byte import MultiByte
@@ -23,6 +22,7 @@ if TYPE_CHECKING:
 _BUDGET = 32 << 10
 _STRETCHES, _PAGES_PER_STRETCH = 8, 16
 _LABEL_REACH = 3
+FAR_BEHIND = 20  # nats
 # No multi-byte encoding has a lower byte inside a character.
 _MAY_BE_INSIDE = bytes(range(0x30, 0x100))
 
@@ -71,9 +71,9 @@ def _uncut(page: Block) -> bytes:
 
 
 def _unbroken_line(page: Block, budget: int) -> bytes:
-    """The page's first text that is not ASCII, from the last place where a character surely starts."""
-    document = page.document
-    first, start = page.end - len(page.data.lstrip(bytes(range(0x80)))), document.start
+    """The page's longest run with no safe place to cut it, from where a character surely starts."""
+    longest = max(re.finditer(rb"[\x80-\xff][\x30-\xff]*", page.data), key=lambda run: len(run[0]))
+    document, first, start = page.document, page.start + longest.start(), page.document.start
     for chunk_start, chunk in chunks_before(document.source.read, first, document.start):
         if closed := len(chunk.rstrip(MultiByte.open_bytes)):
             start = chunk_start + closed
@@ -133,8 +133,12 @@ def ranked(index: Index) -> "list[Ranked]":
 
 
 def best_reading(index: Index) -> Charset | None:
-    current = index.document.charset
-    return next((reading.charset for reading in islice(ranked(index), 3) if reading.charset != current), None)
+    current, readings = index.document.charset, ranked(index)
+    close = [reading.charset for reading in readings if reading.score >= readings[0].score - FAR_BEHIND]
+    # Whoever chose an East Asian encoding most likely knows the language.
+    wider = [] if current.is_single_byte else [charset for charset in supersets(current) if charset in close]
+    others = [reading.charset for reading in readings[:3] if reading.charset != current]
+    return next(iter(wider + others), None)
 
 
 def best_fallback(index: Index) -> Charset | None:

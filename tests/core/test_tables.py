@@ -20,8 +20,10 @@ from mojiscope.core.examine import Examiner, describe
 from mojiscope.core.findings.catalogue import FAULTS
 from mojiscope.core.findings.facts import Facts
 from mojiscope.core.findings.model import Remedy, Severity
+from mojiscope.core.scan import build_index
 from mojiscope.core.source import Source
 from mojiscope.core.suggest.readings import suggest
+from mojiscope.core.suggest.sample import best_fallback, best_reading
 from tests.support import convert, document, found
 
 SCALARS = "".join(map(chr, [*range(0xD800), *range(0xE000, 0x110000)]))
@@ -87,8 +89,9 @@ def test_every_code_point_reads_back_or_is_reported(charset):
 
 
 @pytest.mark.parametrize("name", EAST_ASIAN)
-def test_bulk_reading_is_that_of_each_sequence_alone(name):
-    data = b"\n".join(candidates(name))
+@pytest.mark.parametrize("separator", [b"\n", b" " * 32 + b"\n"], ids=["dense", "sparse"])
+def test_bulk_reading_is_that_of_each_sequence_alone(name, separator):
+    data = separator.join(candidates(name))
     assert decoder(name).decode(data) == "".join(text for _, _, text in decoder(name).units(data, ""))
 
 
@@ -103,6 +106,8 @@ def test_corrections_hold_beside_any_other_bytes(name, draws):
         [b"\xa2", b"\xa2\x41", b"\x8f\xa2\xb7", b"\xa4\xa1", b"\x81\x30", b"\x1b(I", b"\r\n"]
     )
     data = b"".join(draws.draw(st.lists(corrected | awkward | st.binary(max_size=2), max_size=12)))
+    # Sparse faults and dense ones take different ways.
+    data = draws.draw(st.sampled_from([b"", b"padding " * 200])) + data
     marked = decoder(name).decode(data)
     assert marked == "".join(text for _, _, text in decoder(name).units(data, marked))
     assert decoder(name).decode(data, "replace") == re.sub(MARKS, "\ufffd", marked)
@@ -132,12 +137,9 @@ def test_no_longer_sequence_passes_for_ascii(name):
 @pytest.mark.parametrize(
     ("name", "digits", "text"),
     [
-        *(
-            (name, "C755 C6A1 C840 C6D7 A3C0", "の①Л隶␀")
-            for name in ("big5", "cp950", "big5-hkscs", "big5-whatwg")
-        ),
+        *((name, "C755 C6A1 C840 A3C0", "の①Л␀") for name in ("big5", "cp950", "big5-hkscs", "big5-whatwg")),
         ("big5", "A145 A1FE A241 A3E1 F9D6 F9FE", "‧／∕€碁￭"),
-        ("cp950", "F9FE C969", "▓仝"),
+        ("cp950", "F9FE C969 C6D7", "▓仝隶"),
         ("big5-hkscs", "877A 87DF 8862", "㡵鿋Ê\u0304"),
         ("big5-whatwg", "A1FE A241 877A 8862 A27E F9FE", "／∕㡵Ê\u0304╭￭"),
         ("windows-31j", "FBFC FA40 8754 81CA", "髙ⅰⅠ￢"),
@@ -320,3 +322,20 @@ def test_size_does_not_change_the_reading(name, line_end, lead):
     text = "x" * lead + (words + line_end) * 3000
     first = suggest(Source("test", text.encode(name))).candidates[0]
     assert decoder_for(first.charset).decode(text.encode(name)) == text
+
+
+def index_of(data, name):
+    return build_index(Examiner(Facts(document(data, name)), FAULTS))
+
+
+def test_a_close_superset_comes_before_another_language():
+    assert (
+        best_reading(index_of(b"\xfc\xe2" + "橋さん、10〜20です\n".encode("euc-jp"), "euc-jp")).name
+        == "cp51932"
+    )
+
+
+def test_stray_text_with_no_space_is_sampled_whole():
+    stray = "안녕하세요반갑습니다" * 500
+    fallback = best_fallback(index_of("été à côté\n".encode() + stray.encode("cp949"), "utf-8"))
+    assert fallback.name in ("euc-kr", "cp949")
