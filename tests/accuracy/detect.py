@@ -6,6 +6,7 @@ from pathlib import Path
 
 import chardet
 
+from mojiscope.core.names import resolve
 from mojiscope.core.source import Source
 from mojiscope.core.suggest.readings import suggest
 from tests.accuracy import samples
@@ -22,7 +23,11 @@ COUNT_BY_SIZE = {32: 4, 64: 4, 1024: 2, 8192: 1}
 
 def our_choice(data):
     candidates = suggest(Source("sample", data)).candidates
-    return candidates[0].charset.codec if candidates else None
+    if not candidates:
+        return None
+    charset = candidates[0].charset
+    # The samples are made by Python's codecs, so a variant that Python lacks must not pass for its codec.
+    return charset.codec if resolve(charset.codec).charset == charset else charset.name
 
 
 def chardet_choice(data):
@@ -36,7 +41,9 @@ def is_right(sample, codec):
 
 
 def describe_miss(sample, choice):
-    truth, guess = (samples.read(sample.data, codec or "latin-1").split() for codec in (sample.codec, choice))
+    truth, guess = (
+        (samples.read(sample.data, codec or "latin-1") or "").split() for codec in (sample.codec, choice)
+    )
     differing = [(right, wrong) for right, wrong in zip(truth, guess, strict=False) if right != wrong]
     choice = choice or report_of(sample.data).verdict.diagnosis.value
     return f"  {sample.label} {sample.codec} read as {choice}: {differing[:3]}"[:160]
