@@ -45,9 +45,7 @@ def scan(
 
 def whole_file_findings(examiner: Examiner, index: Index) -> list[Finding]:
     modules = []
-    if "declaration-mismatch" in examiner.codes and examiner.document.first_page.text.lstrip().startswith(
-        ("<", "@", "#")
-    ):
+    if "declaration-mismatch" in examiner.codes:
         modules.append("declaration")
     if "mixed-newlines" in examiner.codes and sum(map(bool, index.total.newlines.values())) > 1:
         modules.append("mixed_newlines")

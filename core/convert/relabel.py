@@ -2,35 +2,80 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from mojiscope.core.charsets import Charset
+from mojiscope.core.charsets import ASCII, Charset, Family
 from mojiscope.core.convert.edits import DECLARATION, Edit
 from mojiscope.core.decoders import decoder_for
 from mojiscope.core.document import Block, Document
+from mojiscope.core.errors import Problem
 from mojiscope.core.findings.model import Advice, Remedy
-from mojiscope.core.labels import Label, find_labels
+from mojiscope.core.labels.formats import formats_of
+
+if TYPE_CHECKING:
+    from mojiscope.core.labels.judge import Trouble
+    from mojiscope.core.labels.model import Label
+    from mojiscope.core.labels.walk import Walk
 
 
 class Relabelling:
-    def __init__(self, document: Document, target: Charset, writes_bom: bool) -> None:
+    def __init__(
+        self, document: Document, target: Charset, writes_bom: bool, fallback: Charset | None = None
+    ) -> None:
         self._document, self._target, self._writes_bom = document, target, writes_bom
-
-    @cached_property
-    def _stale(self) -> list[Label]:
-        return [label for label in find_labels(self._document) if not label.names(self._target)]
+        self._fallback = fallback
 
     def edits(self, block: Block) -> Iterator[Edit]:
         """What `--declaration update` changes in any part of the source, in order."""
-        for label in self._stale:
-            if block.start <= label.start and label.end <= block.end:
-                spelling = label.spelling_for(self._target, self._writes_bom)
-                yield Edit(label.start, label.end, spelling, DECLARATION)
+        edits: dict[int, Edit] = {}
+        for trouble in self._troubles(block):
+            label = trouble.label
+            if trouble.dead_end:
+                raise Problem(f"{trouble.dead_end}, or --declaration keep to leave the label")
+            if block.start <= label.start < block.end and not label.is_resumed:
+                text = label.template.replace("{}", trouble.new_name)
+                edits.setdefault(label.start, Edit(label.start, label.end, text, DECLARATION))
+        yield from sorted(edits.values())
 
     def objection(self, block: Block, output: bytes) -> Advice | None:
         """Why a program that trusts the labels, left as they are, would misread a block's output."""
-        for label in self._stale:
-            if decoder_for(label.meaning).decode(output) != decoder_for(self._target).decode(output):
-                says = f"The file's {label.syntax} label says {label.text}"
-                sentence = f"{says}, but the output would be {self._target.name}."
+        for trouble in self._troubles(block):
+            if trouble.is_in_source or self._would_misread(trouble.label, block, output):
+                if trouble.dead_end:
+                    return Advice(trouble.dead_end)
+                sentence = f"{trouble.label.claim}, but the output would be {self._target.name}."
                 return Advice(sentence, Remedy("declaration", "update"))
         return None
+
+    def _troubles(self, block: Block) -> "Iterator[Trouble]":
+        for walk in self._walks:
+            yield from walk.bearing_on(block)
+
+    @cached_property
+    def _walks(self) -> "list[Walk]":
+        if not (forms := formats_of(self._document)):
+            return []
+        from mojiscope.core.labels.judge import Judge
+        from mojiscope.core.labels.walk import Walk
+
+        return [
+            Walk(Judge(self._document, form, self._target, self._writes_bom, self._fallback))
+            for form in forms
+        ]
+
+    def _would_misread(self, label: "Label", block: Block, output: bytes) -> bool:
+        start, end = max(label.covers.start, block.start), min(label.covers.stop, block.end)
+        if start >= end:
+            return False
+        if not self._target.extends_ascii:
+            return True
+        ours = decoder_for(self._target)
+        is_ascii = self._target.family is not Family.ISO2022 and output.isascii()
+        if (start, end) != (block.start, block.end) and not is_ascii:
+            # The output cannot be cut where the label's part ends, so that part is encoded by itself.
+            try:
+                output = ours.encode(block.part(start, end).text)
+            except UnicodeEncodeError:
+                return True
+        theirs = decoder_for(label.meaning if label.fits and label.is_well_spelled else ASCII)
+        return theirs.decode(output) != ours.decode(output)

@@ -1,43 +1,65 @@
 """A charset label that contradicts the bytes of its own file."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from mojiscope.core.compare import first_difference
+from mojiscope.core.charsets import Charset
 from mojiscope.core.findings.facts import Facts
 from mojiscope.core.findings.model import Advice, Finding, Remedy
 from mojiscope.core.index import Index
-from mojiscope.core.labels import Label, find_labels
+from mojiscope.core.labels import labels_in
+from mojiscope.core.labels.formats import formats_of
+
+if TYPE_CHECKING:
+    from mojiscope.core.labels.model import Label
 
 
 def find_after_scan(index: Index, facts: Facts) -> Iterator[Finding]:
-    for label in find_labels(facts.document):
-        if _is_contradicted(label, index):
-            yield Finding(
-                label.start,
-                label.end - label.start,
-                "declaration-mismatch",
-                detail=(label, index.total.invalid),
-            )
+    """Labels that are wrong in the same way have one cause, and only the first is reported."""
+    document = facts.document
+    # ASCII contradicts only a label for UTF-16 and the like, which is XML's to carry.
+    if index.is_ascii and not document.head.lstrip().startswith(b"<?xml"):
+        return
+    causes: set[tuple[str, Charset]] = set()
+    places: set[int] = set()
+    for form in formats_of(document):
+        for label in labels_in(document, form, document.size):
+            if not label.fits or (label.syntax, label.meaning) in causes or label.start in places:
+                continue
+            if label.text and not form.has_parts:
+                places.add(label.start)
+            if _is_contradicted(label, index):
+                causes.add((label.syntax, label.meaning))
+                length = label.end - label.start or document.decoder.code_unit
+                yield Finding(label.start, length, "declaration-mismatch", detail=label)
 
 
-def _is_contradicted(label: Label, index: Index) -> bool:
-    document, invalid = index.document, index.total.invalid
-    labelled = label.meaning
-    if label.names(document.charset):
-        return invalid > 0
-    if document.reading.bom or labelled.extends_ascii != document.charset.extends_ascii:
+def _is_contradicted(label: "Label", index: Index) -> bool:
+    from mojiscope.core.compare import has_faults, reads_differently
+
+    document = index.document
+    charset, bom = document.charset, bool(document.reading.bom)
+    if not label.text and (not label.form.is_required or label.is_right_for(charset, bom)):
+        return False
+    if label.is_undecoded(document):
+        return False
+    is_faulty = index.total.invalid > 0 and has_faults(document, label.covers)
+    if label.names(charset):
+        return is_faulty
+    if (bom and not label.form.has_parts) or label.meaning.extends_ascii != charset.extends_ascii:
         return True
-    if invalid:
-        return False  # it is the reading that does not fit, and the verdict says so
-    return first_difference(document, labelled) is not None
+    # With faults it is the reading that does not fit, and the verdict says so.
+    return not is_faulty and reads_differently(document, label.covers, label.meaning)
 
 
 def describe(finding: Finding, facts: Facts) -> Advice:
-    label, invalid = finding.detail
-    says, charset = f"The {label.syntax} label says {label.text}", facts.document.charset
-    if label.names(charset) and invalid:
+    label, charset = finding.detail, facts.document.charset
+    if label.names(charset):
         return Advice(
-            f"{says}, but the file is not valid {charset.name}; mend its errors, or read it in its true encoding."
+            f"{label.claim}, but the file is not valid {charset.name}; "
+            "mend its errors, or read it in its true encoding."
         )
-    sentence = f"{says}, but the bytes are {charset.name}; a program that trusts the label will misread them."
+    sentence = (
+        f"{label.claim}, but the bytes are {charset.name}; a program that trusts the label will misread them."
+    )
     return Advice(sentence, Remedy("declaration", "update"))
