@@ -36,7 +36,8 @@ def _script_label(reader: Reader, form: Format, pattern: str, code: str) -> Iter
     )
     if match := re.match(pattern, top.text):
         label = top.label(form, match)
-        if is_sure or label.fits:
+        is_for_emacs = "-*-" in match[0] and (suffix or top.text.startswith("#!"))
+        if is_sure or (label.fits and not is_for_emacs):
             yield label
     elif is_sure:
         shebang = re.match("#!.*\n", top.text)

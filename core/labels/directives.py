@@ -5,9 +5,14 @@ from collections.abc import Iterator
 
 from mojiscope.core.compare import is_ascii
 from mojiscope.core.labels import TOP
-from mojiscope.core.labels.formats import Format
+from mojiscope.core.labels.formats import Format, suffix_of
 from mojiscope.core.labels.model import Label
 from mojiscope.core.labels.reader import NAME, Reader, each_until_the_next
+
+_BYTE_FLAGS = (
+    "This hunspell file has flags beyond ASCII, which must stay one byte each; "
+    "add the line FLAG UTF-8 to it and write utf-8"
+)
 
 
 def gettext(reader: Reader, form: Format) -> Iterator[Label]:
@@ -21,6 +26,14 @@ def gettext(reader: Reader, form: Format) -> Iterator[Label]:
 
 def hunspell(reader: Reader, form: Format) -> Iterator[Label]:
     top = reader.top(TOP)
+    if re.search(r"(?m)^[PS]FX[ \t]+\S?[^\0-\x7f]", top.text):
+        # A flag is one byte, whatever SET says, unless FLAG says that it is UTF-8.
+        has_wide_flags = re.search(r"(?m)^FLAG[ \t]+UTF-8", top.text)
+        form = (
+            form._replace(naming="UTF-8 only")
+            if has_wide_flags
+            else form._replace(naming="hunspell, 8-bit", impasse=_BYTE_FLAGS)
+        )
     if match := re.search(rf"(?m)^SET[ \t]+{NAME}", top.text):
         yield top.label(form, match)
     elif re.search(r"(?m)^(?:TRY|[PS]FX)[ \t]", top.text):
@@ -74,7 +87,7 @@ def pod(reader: Reader, form: Format) -> Iterator[Label]:
 _LATEX_PIECES = (
     r"%.*|\\[\\%]|\\verb\*?([^a-z\s*]).*?\1|\\begin\{(?P<verbatim>[vV]erbatim\*?|lstlisting|minted|comment)}"
     r"|(?P<class>\\documentclass\s*(?:\[[^]]{0,2000}])?\s*\{[^}]{0,200}}(?:\[[^]\n]*])?)"
-    r"|\\(?:usepackage|RequirePackage)\s*(?:\[[^]]{0,2000}])?\s*\{(?P<packages>[^}]{0,2000})}"
+    r"|(?P<body>\\begin\{document})|(?<!\\string)(?<!\\noexpand)\\(?:usepackage|RequirePackage)\s*(?:\[[^]]{0,2000}])?\s*\{(?P<packages>[^}]{0,2000})}"
     r"|(?P<switch>\\inputencoding\s*\{[\w-]+})"
 )
 # These run only on engines that read nothing but UTF-8.
@@ -87,9 +100,12 @@ def latex(reader: Reader, form: Format) -> Iterator[Label]:
 
     def commands() -> Iterator[Label]:
         nonlocal absent, is_labelled
+        is_preamble = True
         while match := reader.seek(pieces):
-            packages = set(re.findall(r"[\w-]+", match["packages"] or ""))
-            if match["verbatim"]:
+            packages = set(re.findall(r"[\w-]+", match["packages"] or "")) if is_preamble else set()
+            if match["body"]:
+                is_preamble = not absent
+            elif match["verbatim"]:
                 reader.seek(re.compile(re.escape(f"\\end{{{match['verbatim']}}}")))
             elif match["class"] and not absent:
                 here = reader.offset()
@@ -113,5 +129,5 @@ def latex(reader: Reader, form: Format) -> Iterator[Label]:
         if label.start not in switches or not is_ascii(reader.document, label.covers):
             yield label
         switches.discard(label.start)
-    if absent and not is_labelled:
+    if absent and not is_labelled and suffix_of(reader.document) not in (".sty", ".cls", ".dtx"):
         yield absent

@@ -22,16 +22,19 @@ class Format(NamedTuple):
     is_editors: bool = False  # may stand in a file of any kind, and at its end too
     has_parts: bool = False  # each label speaks for its own part of the file
     is_required: bool = False  # nothing outside the file can make up for a missing label
+    impasse: str = (
+        ""  # why the naming may lack the target, and the way out, if there is more to say than that
+    )
 
 
 _COMMENTS = r"(?:\s++|#.*+)*+"
 _DOCSTRING = r'(?:r?"""(?s:.*?)""")?'
 RUBY_CODE = (
-    rf"#!.*ruby|{_COMMENTS}"
+    rf"#!.*ruby|(?!#!){_COMMENTS}"
     r"""(?:require(?:_relative)? ['"][^;\n]*$|puts ['"]|module [A-Z][\w:]*\s*\n(?s:.*)^end\b)"""
 )
 PYTHON_CODE = (
-    rf"#!.*(?:python|pypy)|{_COMMENTS}{_DOCSTRING}{_COMMENTS}"
+    rf"#!.*(?:python|pypy)|(?!#!){_COMMENTS}{_DOCSTRING}{_COMMENTS}"
     r"(?:from [\w.]+ import [\w(*]|import [a-z_]\w*(?:\.\w+)?(?:, \w+| as \w+)*\r?$|(?:def \w+\(|class \w).*:\r?$)"
 )
 _CODING_COMMENT = r"(?:#.*\n|\s*?\n)?[ \t]*#[ \t]*(?:(?:en)?coding[:=][ \t]*[\w.-]+\s*$|-\*-.*coding[:=])"
@@ -59,7 +62,7 @@ FORMATS = (
         clues=('msgid ""', "\n# "), opening=rf'{_COMMENTS}(?:msgid\s+""|\Z)',
     ),
     Format(
-        "Ruby", "comments.ruby", "Ruby", UTF8, ".rb .rake .gemspec .ru",
+        "Ruby", "comments.ruby", "Ruby", UTF8, ".rb .rake .gemspec",
         clues=("ruby", "require", "puts ", "module "), opening=RUBY_CODE, is_required=True,
     ),
     Format(
@@ -124,7 +127,7 @@ def last_pages(document: Document) -> range:
 
 def formats_of(document: Document) -> list[Format]:
     suffix, head = suffix_of(document), document.first_page.text
-    lower = head.lower()
+    lower = head.lower().replace("\r", "\n")
     ends = lower + (document.block(last_pages(document)).text.lower() if document.page_count > 1 else "")
 
     def is_in(form: Format) -> bool:

@@ -79,6 +79,8 @@ class Judge:
 
     def _no_name(self, label: Label) -> str:
         name = self._target.name
+        if label.form.impasse:
+            return label.form.impasse
         if not self._writes_bom and label.spelling_for(self._target, bom=True):
             return f"{label.syntax} can be read as {name} only with a BOM; use --bom add"
         return f"No {label.syntax} label can say {name} here; write another encoding, such as utf-8"

@@ -19,12 +19,23 @@ _OTHER_HEADERS = re.compile(r"(?i)(?:(?:(?!content-t|--)[!-9;-~]++:|[ \t]).*+\n)
 _PARAMETER = re.compile(r"""[;\s]([\w*-]+)\s*=\s*("(?:[^"\\]|\\.)*"|[^\s;]+)""")
 _CHARSET = re.compile(rf"""["']?(?:[\w-]*'[\w-]*')?{NAME}""")
 _REST_OF_LINE, _LINE_END = re.compile(".*"), re.compile(r"\r?\n")
-_MBOX = re.compile("From ")
 _DIVIDER = re.compile(
     r"(?<=\n)(?:--(?P<boundary>.{1,200}?)[ \t\r]*$|From .{0,1000}\n(?=[!-9;-~]+:))", re.MULTILINE
 )
 _PLAIN_LINES = re.compile(r"(?:(?<=\n)(?!--|From )(?=[\s\S]{5}).*+\n)*+")
 _UNENCODED = ("7bit", "8bit", "binary")
+_NOT_TEXT = (
+    "image/",
+    "audio/",
+    "video/",
+    "font/",
+    "application/octet-stream",
+    "application/pdf",
+    "application/zip",
+)
+_RAW_ATTACHMENT = (
+    "A MIME attachment is stored as raw bytes, which converting would change; convert the text parts alone"
+)
 # Mail programs give up long before this depth.
 _DEEPEST = 100
 
@@ -62,7 +73,13 @@ def _read_headers(reader: Reader, form: Format, default_type: str) -> _Headers:
 
 
 def mime(reader: Reader, form: Format) -> Iterator[Label]:
-    is_mbox = bool(_MBOX.match(reader.top().text))
+    top = reader.top().text
+    # Other files start with a Content-Type too, and may not take a parameter.
+    is_mbox, is_mail = (
+        top.startswith("From "),
+        bool(re.search(r"(?im)^(?:from|received|mime-version)[: ]", top)),
+    )
+    attachment = form._replace(naming="not text", default=None, impasse=_RAW_ATTACHMENT)
     enclosing: list[_Headers] = []
     default_type = "text/plain"
     while not reader.is_done:
@@ -77,7 +94,9 @@ def mime(reader: Reader, form: Format) -> Iterator[Label]:
         body = range(start, _skip_body(reader, enclosing, is_mbox))
         if enclosing and enclosing[-1].type == "multipart/digest":
             default_type = "message/rfc822"
-        if headers.label and is_plain and not is_multipart:
+        if is_plain and not headers.label and headers.type.startswith(_NOT_TEXT):
+            yield Label(attachment, start, start, "", body)
+        elif headers.label and (headers.label.text or is_mail) and is_plain and not is_multipart:
             label = headers.label._replace(covers=body)
             # ASCII that is called ASCII, or by a name such as utf-7, passes through as base64 does.
             if (label.fits and label.meaning is not ASCII) or not is_ascii(reader.document, body):

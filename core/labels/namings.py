@@ -71,14 +71,19 @@ _MAC = (
 )
 _UTF16 = "utf-16=utf-16le,utf-16be,ucs-2le,ucs-2be utf-16le=utf-16le,ucs-2le utf-16be=utf-16be,ucs-2be"
 _UTF32 = "utf-32=utf-32le,utf-32be utf-32le utf-32be"
+_HUNSPELL_8_BIT = (
+    _each("ISO8859-#=iso-8859-#", "1 2 3 4 5 6 7 8 9 10 13 14 15")
+    + " KOI8-R=koi8-r KOI8-U=koi8-u microsoft-cp1251=windows-1251 TIS620-2533=tis-620"
+)
 _LINE_END = "-(?:unix|dos|mac)!?$"
 # The shapes of the standard's labels. Browsers ignore others, such as cp949, euc_jp and latin-1.
 _BROWSER_SPELLINGS = (
-    r"utf-?8|utf-16(?:[lb]e)?|ucs-2|(?:x-)?unicode.*|cs\w+|iso[-_]?8859-?\d.*|iso-(?:ir|2022|10646)-.*|ansi_x3.4-1968"
+    r"utf-?8|utf-16(?:[lb]e)?|ucs-2|(?:x-)?unicode.*|cs\w+|iso[-_]?8859-?\d.*|iso-(?:ir|10646)-.*|iso-2022-jp"
     r"|windows-(?:125\d|874|949|31j)|(?:x-)?cp125\d|(?:cp|ibm)?866|(?:cp|ibm)819|dos-874|tis-620|(?:us-)?ascii"
     r"|l(?:atin)?[1-6]|l9|koi8?|koi8[-_]r|koi8-r?u|mac(?:intosh)?|x-mac-(?:roman|cyrillic|ukrainian)|cyrillic|arabic"
     r"|asmo-708|ecma-11[48]|elot_928|(?:sun_eu_)?greek8?|hebrew|visual|logical|chinese|korean|gb_?2312(?:-80)?"
-    r"|(?:x-)?(?:gbk|euc-jp|sjis)|gb18030|(?:cn-|x-x-)?big5(?:-hkscs)?|shift[-_]jis|ms932|ms_kanji|euc-kr|ks_?c_?5601.*"
+    r"|(?:x-)?(?:gbk|euc-jp|sjis)|gb18030|(?:cn-|x-x-)?big5(?:-hkscs)?|shift[-_]jis|ms932|ms_kanji|euc-kr"
+    r"|ks_?c_?5601.*|ansi_x3.4-1968"
 )
 
 NAMINGS = {
@@ -86,20 +91,21 @@ NAMINGS = {
     "internet": Naming(
         _COMMON, _RARE_ISO, _WINDOWS, _UTF16, _UTF32, _each("ibm#", f"{_DOS_PAGES} 864"),
         _each("ibm#", "037 273 277 278 280 284 285 297 424 500 870 1026 1047 01140 01141 01148"),
-        "ms932=windows-31j", _MICROSOFT, "cp858=ibm00858 cp737 cp856 cp1125 koi8-t kz-1048 ptcp154 hp-roman8",
-        "macintosh mac-cyrillic=x-mac-cyrillic mac-centeuro=x-mac-ce johab iso-2022-jp iso-2022-kr",
+        "ms932=windows-31j", _MICROSOFT, "cp858=ibm00858 cp737 cp856 cp1125 koi8-t hp-roman8",
+        "rk1048=kz-1048 pt154=ptcp154 macintosh mac-cyrillic=x-mac-cyrillic johab iso-2022-jp iso-2022-kr",
         "shift_jisx0213=shift_jis-2004 euc-jisx0213=euc-jis-2004 euc-jp-ms koi8-ru",
     ),
     # The WHATWG Encoding Standard. In a file that can be read as ASCII, "utf-16" means UTF-8.
     "browser": Naming(
-        "utf-8 utf-16=utf-8,utf-16le,utf-16be,ucs-2le,ucs-2be", _WINDOWS, _each("iso-8859-#", "2 3 4 5 6 7 8 10 13 14 15 16"),
+        "utf-8 utf-16=utf-8,utf-16le,utf-16be,ucs-2le,ucs-2be", _WINDOWS,
+        _each("iso-8859-#", "2 3 4 5 6 7 8 10 13 14 15 16"),
         "iso-8859-1=windows-1252,iso-8859-1 us-ascii=windows-1252,us-ascii,iso-8859-1",
         "iso-8859-9=windows-1254,iso-8859-9 windows-874=windows-874,tis-620,iso-8859-11",
         "tis-620=windows-874,tis-620,iso-8859-11 koi8-r koi8-u=koi8-u-whatwg,koi8-u ibm866 macintosh x-mac-cyrillic",
         "shift_jis=windows-31j,shift_jis euc-jp=cp51932,euc-jp iso-2022-jp=cp50221,iso-2022-jp",
         _each("#=gb18030-whatwg,gb18030,gbk,gb2312", "gb18030 gbk gb2312"),
         "big5=big5-whatwg,big5-hkscs,cp950,big5 euc-kr=cp949,euc-kr",
-        decoration="(?<=^utf-16)[lb]e$", accepted=_BROWSER_SPELLINGS,
+        decoration="(?<=^utf-16)[lb]e$|(?<=^unicode)f[ef]f[ef]$", accepted=_BROWSER_SPELLINGS,
     ),
     # Where there is a choice, the name that Emacs knows too, since they share the line.
     "Python": Naming(
@@ -150,10 +156,8 @@ NAMINGS = {
         _each("cp#=ibm#", "437 850 852 855 865 866"), "cp858=ibm00858 ansinew=windows-1252 applemac=macintosh",
         "macce=x-mac-ce koi8-r koi8-u iso88595=iso-8859-5 maccyr=x-mac-cyrillic",
     ),
-    "hunspell": Naming(
-        "UTF-8=utf-8", _each("ISO8859-#=iso-8859-#", "1 2 3 4 5 6 7 8 9 10 13 14 15"),
-        "KOI8-R=koi8-r KOI8-U=koi8-u microsoft-cp1251=windows-1251 TIS620-2533=tis-620",
-    ),
+    "hunspell": Naming("UTF-8=utf-8", _HUNSPELL_8_BIT),
+    "hunspell, 8-bit": Naming(_HUNSPELL_8_BIT),
     "MySQL": Naming(
         "utf8mb4=utf-8 utf8mb3=utf-8 utf8=utf-8 ascii=us-ascii latin1=windows-1252,iso-8859-1 latin2=iso-8859-2",
         "latin5=iso-8859-9 latin7=iso-8859-13 greek=iso-8859-7 hebrew=iso-8859-8 koi8r=koi8-r koi8u=koi8-u",
@@ -173,6 +177,7 @@ NAMINGS = {
     ),
     # For vCard 4, XeLaTeX and LuaLaTeX.
     "UTF-8 only": Naming("utf-8"),
+    "not text": Naming(),
 }  # fmt: skip
 
 # Where a consumer has no name for an encoding, that of one of these will do if it reads the text at hand the same.

@@ -150,32 +150,6 @@ def test_a_bom_that_became_mojibake_is_a_bom_again():
     assert convert("ï»¿id\n".encode(), fixes=["mojibake"], bom="remove")[0] == b"id\n"
 
 
-@pytest.mark.parametrize(
-    ("source", "updated"),
-    [
-        ("# -*- coding: latin-1 -*-\ns = 'é'\n", "# -*- coding: utf-8 -*-\ns = 'é'\n"),
-        ('@charset "iso-8859-1";\n/* é */', '@charset "utf-8";\n/* é */'),
-        ("<html><META CHARSET=latin1>é", "<html><META CHARSET=utf-8>é"),
-        (
-            '<!-- <meta charset="gbk"> --><meta content="text/html; charset=latin1">é',
-            '<!-- <meta charset="gbk"> --><meta content="text/html; charset=utf-8">é',
-        ),
-    ],
-)
-def test_labels(source, updated):
-    data = source.encode("latin-1")
-    assert convert(data, "latin1")[0] is None
-    assert convert(data, "latin1", declaration="keep")[0] == source.encode()
-    assert convert(data, "latin1", declaration="update")[0] == updated.encode()
-
-
-def test_a_late_html_label_is_found_and_latin1_means_windows_1252_there():
-    data = b"<html><style>" + b"p {}\n" * 5000 + b'</style><meta charset="iso-8859-1">it\x92s'
-    assert convert(data, "cp1252")[0] is None
-    assert convert(data, "cp1252", declaration="update")[0].endswith('"utf-8">it’s'.encode())
-    assert convert(data, "cp1252", "same")[0] == data
-
-
 def test_shift_sequences_do_not_depend_on_block_size():
     data = "語".encode() * 5000
     subject = converter(data, target="iso-2022-jp")

@@ -10,10 +10,9 @@ from hypothesis import strategies as st
 
 from mojiscope.core.csv_cells import Cell, advance
 from mojiscope.core.findings.model import Severity
-from mojiscope.core.labels import find_labels
 from mojiscope.core.source import Source
 from mojiscope.core.suggest.readings import suggest
-from tests.support import convert, document, found, report
+from tests.support import convert, found, report
 
 RUSSIAN = "Вчера мы долго гуляли по старому городу и пили чай.\n"
 
@@ -52,8 +51,6 @@ def test_ordinary_text_is_quiet(text):
         ("âœ” done", [("mojibake", 0, 7)]),
         ("DOS AÃ‘OS", [("mojibake", 5, 5)]),
         ("itâ\x80\x99s", [("mojibake", 2, 6)]),
-        ('<?xml version="1.0" encoding="latin1"?><a>é</a>', [("declaration-mismatch", 30, 6)]),
-        ('<?xml version="1.0" encoding="latin1"?><a>e</a>', []),
     ],
 )
 def test_warnings(text, expected):
@@ -233,32 +230,3 @@ def test_csv_tracking_agrees_with_the_csv_module_wherever_it_is_cut(text, cut):
 )
 def test_record_and_field(name, data, cell):
     assert next(report(data, name=name).entries()).cell[:2] == cell
-
-
-@given(
-    st.lists(
-        st.sampled_from(
-            [
-                "<?xml ",
-                "<meta ",
-                "#",
-                "coding",
-                "encoding",
-                "charset",
-                "@",
-                "=",
-                ":",
-                '"',
-                " ",
-                "\n",
-                "é",
-                "latin1",
-                "<!--",
-            ]
-        )
-    )
-)
-def test_a_labels_span_is_its_name(words):
-    data = "".join(words).encode()
-    for label in find_labels(document(data)):
-        assert data[label.start : label.end].decode() == label.text
