@@ -146,7 +146,7 @@ LABELLED = [
 def test_a_stale_label_stops_is_kept_or_is_updated(text, newline):
     old, new = sides(text.replace("\n", newline))
     data = old.encode("latin-1")
-    assert convert(data, "latin1", "utf-8").remedy.option == "--declaration update"
+    assert convert(data, "latin1", "utf-8").remedies[0].option == "--declaration update"
     assert convert(data, "latin1", "utf-8", "keep") == old.encode()
     assert convert(data, "latin1", "utf-8", "update").decode() == new
     assert mismatches(old.encode())
@@ -180,7 +180,7 @@ def test_labels_are_found_in_any_reading(text, source):
 )
 def test_a_label_is_added_where_having_none_means_something_else(name, text):
     old, new = sides(text.replace("é", "€"))
-    assert convert(old.encode(), None, "latin9", name=name).remedy
+    assert convert(old.encode(), None, "latin9", name=name).remedies
     assert convert(old.encode(), None, "latin9", "update", name).decode("latin9") == new
     plain = old.replace("€", "e").encode()
     assert convert(plain, None, "latin9", "update", name) == plain
@@ -242,7 +242,7 @@ def test_a_name_that_browsers_do_not_know_is_stale():
 def test_an_unknown_name_is_stale_only_if_the_bytes_change():
     data = '<?xml version="1.0" encoding="x-ours"?><a>é</a>'.encode()
     assert convert(data, None, "utf-8") == data
-    assert convert(data, None, "latin1").remedy
+    assert convert(data, None, "latin1").remedies
     assert b'"iso-8859-1"' in convert(data, None, "latin1", "update")
 
 
@@ -264,7 +264,7 @@ def test_no_useless_label_is_written(text, target, says):
     data, source = (text.encode("latin-1"), "latin1") if target == "utf-8" else (text.encode(), None)
     advice = convert(data, source, target)
     assert says in advice.sentence
-    assert advice.remedy is None
+    assert not advice.remedies
     with pytest.raises(Problem, match=says):
         convert(data, source, target, "update")
 
@@ -298,7 +298,7 @@ def test_parts_in_different_encodings_are_not_relabelled_as_one():
 
 def test_a_utf8_table_comment_in_a_latin1_dump_calls_for_a_fallback():
     data = sides(MYSQL)[0].encode("latin-1").replace(b"(a text", "(é text".encode())
-    assert "--fallback iso-8859-1" in convert(data, "latin1", "utf-8").sentence
+    assert "--fallback iso-8859-1" in convert(data, "latin1", "utf-8").for_commands
 
 
 def test_check_points_at_the_name():
