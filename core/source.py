@@ -4,19 +4,24 @@ import os
 import stat
 from typing import IO
 
+from mojiscope.core.descriptors import read_at, read_some
 from mojiscope.core.errors import Problem
+from mojiscope.core.long_paths import open_descriptor, status_of
 
 STDIN = "-"
 SPOOL_LIMIT = 64 << 30
 # Files under /proc and /sys misstate their size, so small files are read to their end.
 _READ_WHOLE = 64 << 10
+_MOST_HELD = 2 * _READ_WHOLE
 
 
 class Source:
     """Bytes in memory."""
 
     path: str | None = None
+    # Of the file itself; None for a pipe or bytes in memory.
     status: os.stat_result | None = None
+    descriptor: int | None = None
 
     def __init__(self, name: str, data: bytes) -> None:
         self.name = name
@@ -44,11 +49,16 @@ class FileSource(Source):
     def __init__(self, name: str, file: IO[bytes], path: str | None = None, *, spooled: bool = False) -> None:
         status = os.fstat(file.fileno())
         small = status.st_size <= _READ_WHOLE
-        super().__init__(name, os.pread(file.fileno(), 2 * _READ_WHOLE, 0) if small else b"")
-        self._file, self._in_memory = file, small and self.size < 2 * _READ_WHOLE
-        self.path, self.status = path, None if spooled else status
+        super().__init__(name, read_at(file.fileno(), 0, _MOST_HELD) if small else b"")
+        self.path, self._file, self._content = path, file, file
+        if not spooled:
+            self.status, self.descriptor = status, file.fileno()
+        self._in_memory = small and self.size < _MOST_HELD
+        if small and not self._in_memory:
+            # It is far longer than it says, and may be made anew for each read.
+            self._content = Spool(name, file.fileno()).fill()
         if not self._in_memory:
-            self.size = os.fstat(file.fileno()).st_size if small else status.st_size
+            self.size = os.fstat(self._content.fileno()).st_size if small else status.st_size
 
     def read(self, start: int, end: int) -> bytes:
         if self._in_memory:
@@ -56,7 +66,7 @@ class FileSource(Source):
         start = max(start, 0)
         length = max(min(end, self.size) - start, 0)
         try:
-            data = os.pread(self._file.fileno(), length, start)
+            data = read_at(self._content.fileno(), start, length)
         except OSError as error:
             raise Problem(f"cannot read {self.name} at offset {start}: {error.strerror}") from None
         if len(data) < length:
@@ -67,7 +77,7 @@ class FileSource(Source):
         if not (before := self.status):
             return None
         try:
-            now = os.stat(self.path or self._file.fileno())
+            now = status_of(self.path) if self.path else os.fstat(self._file.fileno())
         except OSError:
             return "was deleted or moved"
         if not os.path.samestat(before, now):
@@ -78,6 +88,7 @@ class FileSource(Source):
 
     def close(self) -> None:
         self._file.close()
+        self._content.close()
 
 
 class Spool:
@@ -91,7 +102,7 @@ class Spool:
 
     def pump(self) -> bool:
         """Take what is waiting in the pipe. False at its end."""
-        chunk = os.read(self.pipe, 1 << 20)
+        chunk = read_some(self.pipe, 1 << 20)
         if self._file.tell() + len(chunk) > SPOOL_LIMIT:
             raise Problem(
                 f"{self.name} is over the limit of {SPOOL_LIMIT >> 30} GiB for pipes; save it to a file"
@@ -108,9 +119,13 @@ class Spool:
     def so_far(self) -> Source:
         return FileSource(self.name, self._file, spooled=True)
 
-    def whole(self) -> Source:
+    def fill(self) -> IO[bytes]:
         while self.pump():
             pass
+        return self._file
+
+    def whole(self) -> Source:
+        self.fill()
         return self.so_far()
 
 
@@ -119,6 +134,8 @@ def open_source(path: str, *, pipes: bool = True) -> Source:
         return _open_stdin() if path == STDIN else _open_path(path, pipes)
     except OSError as error:
         step = "check its permissions" if isinstance(error, PermissionError) else "check the path"
+        if path == STDIN:
+            path, step = "standard input (-)", "pipe something in, or name a file"
         raise Problem(f"cannot read {path}: {error.strerror}; {step}") from None
 
 
@@ -129,9 +146,9 @@ def _open_stdin() -> Source:
 
 
 def _open_path(path: str, pipes: bool) -> Source:
-    mode = os.stat(path).st_mode
+    mode = status_of(path).st_mode
     if stat.S_ISREG(mode):
-        return FileSource(path, open(path, "rb", 0), path)
+        return FileSource(path, open(path, "rb", 0, opener=open_descriptor), path)
     if stat.S_ISDIR(mode):
         raise Problem(f"{path} is a directory; name a file in it, or use `mojiscope check` to walk it")
     if stat.S_ISFIFO(mode) and pipes:
