@@ -1,19 +1,11 @@
 """A fast path only proves a block clean, counts, or gives the very same bytes."""
 
-import os
 import random
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mojiscope.core import parallel
-from mojiscope.core.convert.run import run
-from mojiscope.core.errors import Problem
-from mojiscope.core.examine import Examiner, codes_at
-from mojiscope.core.findings.facts import Facts
-from mojiscope.core.findings.model import Severity
-from mojiscope.core.scan import build_index
 from mojiscope.core.tally import tally, tally_text
 from tests.support import converter, document, files
 
@@ -49,45 +41,6 @@ def test_bulk_conversion_gives_the_bytes_of_the_plain_one(fast_paths, name, draw
         block = subject.document.block(pages)
         if bulk := subject._in_bulk(block, pages):
             assert bulk == subject._by_pieces(block, pages)
-
-
-@pytest.fixture(scope="module")
-def large():
-    rng = random.Random(2)
-    lines = [b"plain text\r\n", "café 語\n".encode(), b"caf\xe9\n", "Ã©tÃ©\n".encode()]
-    return b"".join(rng.choices(lines, weights=(3000, 3000, 1, 1), k=600_000))
-
-
-def test_workers_give_the_results_of_one_process(large, monkeypatch, tmp_path):
-    def results(cores):
-        monkeypatch.setattr(parallel, "core_count", lambda: cores)
-        facts = Facts(document(large))
-        index = build_index(Examiner(facts, codes_at(Severity.WARNING, facts)))
-        with open(tmp_path / "out", "wb", 0) as out:
-            outcome = run(
-                converter(large, target="latin1", invalid="escape", unmappable="xml", newline="lf"), out.write
-            )
-        return index.stretches, outcome, (tmp_path / "out").read_bytes()
-
-    alone = results(1)
-    assert len(alone[0]) > 2
-    assert results(3) == alone
-
-
-def test_a_workers_problem_reaches_the_caller_and_leaves_no_process(monkeypatch):
-    def work(task):
-        if task == 5:
-            raise Problem("five")
-        return os.getpid(), b""
-
-    monkeypatch.setattr(parallel, "core_count", lambda: 3)
-    workers = set()
-    with pytest.raises(Problem, match="five"):
-        workers.update(parallel.ordered_writes(work, range(20), lambda data: None))
-    assert len(workers) == 3
-    for pid in workers:
-        with pytest.raises(ProcessLookupError):
-            os.kill(pid, 0)
 
 
 @pytest.mark.parametrize("name", ["windows-1252", "iso-8859-15", "iso-8859-1", "iso-8859-9"])

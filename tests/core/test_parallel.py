@@ -1,0 +1,128 @@
+"""Forked workers give what one process would, whatever the sink and the system."""
+
+import errno
+import os
+import random
+import signal
+
+import pytest
+
+from mojiscope.core import parallel
+from mojiscope.core.convert.run import run
+from mojiscope.core.descriptors import Descriptor
+from mojiscope.core.errors import Problem
+from mojiscope.core.examine import Examiner, codes_at
+from mojiscope.core.findings.facts import Facts
+from mojiscope.core.findings.model import Severity
+from mojiscope.core.scan import build_index
+from tests.support import converter, document
+
+
+@pytest.fixture(scope="module")
+def large():
+    rng = random.Random(2)
+    lines = [b"plain text\r\n", "café 語\n".encode(), b"caf\xe9\n", "Ã©tÃ©\n".encode()]
+    return b"".join(rng.choices(lines, weights=(3000, 3000, 1, 1), k=600_000))
+
+
+@pytest.fixture(autouse=True)
+def three_cores(monkeypatch):
+    monkeypatch.setattr(parallel, "core_count", lambda: 3)
+
+
+def test_workers_give_the_results_of_one_process(large, monkeypatch, tmp_path):
+    def results(cores):
+        monkeypatch.setattr(parallel, "core_count", lambda: cores)
+        facts = Facts(document(large))
+        index = build_index(Examiner(facts, codes_at(Severity.WARNING, facts)))
+        with open(tmp_path / "out", "wb", 0) as out:
+            outcome = run(
+                converter(large, target="latin1", invalid="escape", unmappable="xml", newline="lf"),
+                Descriptor(out.fileno()),
+            )
+        return index.stretches, outcome, (tmp_path / "out").read_bytes()
+
+    alone = results(1)
+    assert len(alone[0]) > 2
+    assert results(3) == alone
+
+
+def test_a_workers_problem_reaches_the_caller_and_leaves_no_process():
+    def work(task):
+        if task == 5:
+            raise Problem("five")
+        return os.getpid(), b""
+
+    workers = set()
+    with pytest.raises(Problem, match="five"):
+        workers.update(parallel.ordered_writes(work, range(20), lambda data: None))
+    assert len(workers) == 3
+    for pid in workers:
+        with pytest.raises(ProcessLookupError):
+            os.kill(pid, 0)
+
+
+def test_any_sink_gets_every_byte():
+    text, chunks = "café crème\n" * 500_000, []
+    outcome = run(converter(text.encode(), target="utf-16le"), chunks.append)
+    assert b"".join(chunks) == text.encode("utf-16-le")
+    assert outcome.output_bytes == 2 * len(text)
+
+
+def numbered(task):
+    return os.getpid(), b"%d," % task
+
+
+NUMBERS = b"".join(b"%d," % task for task in range(20))
+
+
+def writers_of_numbers(path):
+    with open(path, "wb") as out:
+        writers = set(parallel.ordered_writes(numbered, range(20), Descriptor(out.fileno())))
+    assert path.read_bytes() == NUMBERS
+    return writers
+
+
+def test_workers_write_to_a_descriptor_themselves(tmp_path, monkeypatch):
+    def sign(descriptor, data):
+        os.write(descriptor, b"%d " % os.getpid())
+
+    monkeypatch.setattr("mojiscope.core.descriptors.write_all", sign)
+    with open(tmp_path / "out", "wb") as out:
+        workers = list(parallel.ordered_writes(numbered, range(20), Descriptor(out.fileno())))
+    assert [*map(int, (tmp_path / "out").read_bytes().split())] == workers
+    assert os.getpid() not in workers
+
+
+@pytest.mark.parametrize("call", ["fork", "pipe"])
+@pytest.mark.parametrize("allowed", [0, 1, 2])
+def test_one_process_does_it_all_when_the_system_runs_out(tmp_path, monkeypatch, call, allowed):
+    real, permits = getattr(os, call), [True] * allowed
+
+    def rationed():
+        if not permits:
+            raise OSError(errno.EAGAIN, "no more")
+        permits.pop()
+        return real()
+
+    monkeypatch.setattr(os, call, rationed)
+    descriptors = len(os.listdir("/dev/fd"))
+    assert writers_of_numbers(tmp_path / "out") == {os.getpid()}
+    assert len(os.listdir("/dev/fd")) == descriptors
+
+
+def test_workers_run_where_sigchld_is_ignored(tmp_path):
+    before = signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    try:
+        assert len(writers_of_numbers(tmp_path / "out")) == 3
+    finally:
+        signal.signal(signal.SIGCHLD, before)
+
+
+def test_a_killed_worker_is_a_problem():
+    def work(task):
+        if task == 7:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    with pytest.raises(Problem, match="killed"):
+        list(parallel.ordered_map(work, range(20)))
