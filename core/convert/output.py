@@ -1,18 +1,22 @@
 """The safe write: beside the destination, flushed, then renamed."""
 
+import errno
 import os
-import signal
 import stat
-from contextlib import ExitStack, suppress
-from functools import partial
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
 from mojiscope.core.charsets import Charset
+from mojiscope.core.convert import permissions
 from mojiscope.core.convert.converter import Converter
+from mojiscope.core.convert.draft import Draft
+from mojiscope.core.convert.permissions import Access
 from mojiscope.core.convert.run import MOST_LOSSES, Outcome, Progress, run
+from mojiscope.core.descriptors import Descriptor
+from mojiscope.core.descriptors import write_all as write_all
 from mojiscope.core.errors import Problem
+from mojiscope.core.processes import signals_held
 from mojiscope.core.source import Source
-
-_FLUSH_STEP = 8 << 20
 
 
 class Exists(Problem):
@@ -24,12 +28,6 @@ def proposed_name(source_name: str, target: Charset) -> str:
     stem, suffix = os.path.splitext(os.path.basename(source_name))
     tag = "".join(filter(str.isalnum, target.name))
     return f"stdin-{tag}.txt" if source_name == "-" else f"{stem}-{tag}{suffix}"
-
-
-def write_all(descriptor: int, data: bytes) -> None:
-    rest = memoryview(data)
-    while rest:
-        rest = rest[os.write(descriptor, rest) :]
 
 
 def is_source(status: os.stat_result, source: Source) -> bool:
@@ -63,12 +61,7 @@ def write_stream(
     half = converter.document.size // 2
     outcome = run(converter, None, progress and (lambda done: progress(done // 2)), most_losses)
     if not outcome.is_refused:
-        run(
-            converter,
-            partial(write_all, descriptor),
-            progress and (lambda done: progress(half + done // 2)),
-            0,
-        )
+        run(converter, Descriptor(descriptor), progress and (lambda done: progress(half + done // 2)), 0)
     return outcome
 
 
@@ -81,102 +74,77 @@ def write_file(
     progress: Progress | None = None,
     most_losses: int = MOST_LOSSES,
 ) -> Outcome:
+    """In place, a file that would not change is left alone, even where it could not have been replaced."""
     source = converter.document.source
     existing = source.status if in_place else check_destination(path, source, replace=replace)
-    try:
+    with _failures_explained(path), ExitStack() as cleanup:
         if existing and not stat.S_ISREG(existing.st_mode):
             with open(path, "wb", 0) as stream:
                 return write_stream(converter, stream.fileno(), progress, most_losses)
-        with ExitStack() as cleanup:
-            # A signal must not come between making the draft and arranging to remove it.
-            mask = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
-            try:
-                draft = cleanup.enter_context(_Draft(os.path.realpath(path)))
-            finally:
-                signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
-            def advance(done: int) -> None:
-                draft.flush_behind()
-                if progress:
-                    progress(done)
+        def advance(done: int) -> None:
+            draft.flush_behind()
+            if progress:
+                progress(done)
 
-            outcome = run(converter, draft.write, advance, most_losses)
-            if not outcome.is_refused:
-                if in_place:
-                    draft.take_over_attributes()
-                else:
-                    draft.restrict_like(source.status, existing)
-                draft.commit(source, replace=existing is not None)
+        try:
+            draft = _start_draft(path, cleanup)
+            if in_place:
+                permissions.keep_owner(draft.descriptor, draft.destination)
+        except (OSError, Problem):
+            if in_place and (outcome := run(converter, None, progress, most_losses)).is_unchanged:
+                return outcome
+            raise
+        outcome = run(converter, draft.write, advance, most_losses)
+        if outcome.is_refused or (in_place and outcome.is_unchanged):
             return outcome
+        _set_permissions(draft, source, in_place=in_place, replacing=existing is not None)
+        draft.flush()
+        source.require_unchanged()
+        if not existing and os.path.lexists(draft.destination):
+            raise Exists(f"{draft.destination} appeared during the conversion; replace it with --force")
+        draft.commit()
+        return outcome
+
+
+def rehearse(path: str, source: Source, *, replace: bool, in_place: bool) -> None:
+    """Raise what `write_file` would for the place itself, and leave nothing behind."""
+    existing = source.status if in_place else check_destination(path, source, replace=replace)
+    with _failures_explained(path), ExitStack() as cleanup:
+        if not existing or stat.S_ISREG(existing.st_mode):
+            draft = _start_draft(path, cleanup)
+            _set_permissions(draft, source, in_place=in_place, replacing=existing is not None)
+        # The rest are not opened: that would end a FIFO for its reader, and can act on a device.
+        elif not os.access(path, os.W_OK):
+            raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+        elif stat.S_ISSOCK(existing.st_mode):
+            raise OSError(errno.ENXIO, os.strerror(errno.ENXIO))
+
+
+@contextmanager
+def _failures_explained(path: str) -> Iterator[None]:
+    try:
+        yield
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise Problem(f"cannot write {path}: {error.strerror}; nothing was changed") from None
+        is_denied = isinstance(error, PermissionError)
+        step = "check its folder's permissions" if is_denied else "choose another place"
+        raise Problem(f"cannot write {path}: {error.strerror}; nothing was changed; {step}") from None
 
 
-class _Draft:
-    """A private file beside the destination, which is gone unless it is committed."""
+def _start_draft(path: str, cleanup: ExitStack) -> Draft:
+    with signals_held():
+        draft = Draft(path)
+        cleanup.callback(draft.close)
+    return draft
 
-    def __init__(self, destination: str) -> None:
-        from tempfile import mkstemp
 
-        self._destination, self._folder = destination, os.path.dirname(destination)
-        self._descriptor, self._path = mkstemp(".tmp", ".mojiscope-", self._folder)
-        self._flushed = 0
-
-    def __enter__(self) -> "_Draft":
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        with suppress(FileNotFoundError):
-            os.unlink(self._path)
-        os.close(self._descriptor)
-
-    def write(self, data: bytes) -> None:
-        write_all(self._descriptor, data)
-
-    def flush_behind(self) -> None:
-        """Let the disk work while the workers do, so that the last flush, which cannot be cancelled, is short."""
-        if os.fstat(self._descriptor).st_size >= self._flushed + _FLUSH_STEP:
-            os.fsync(self._descriptor)
-            self._flushed = os.fstat(self._descriptor).st_size
-
-    def take_over_attributes(self) -> None:
-        from shutil import copystat
-
-        original, draft = os.stat(self._destination), os.fstat(self._descriptor)
-        if (original.st_uid, original.st_gid) != (draft.st_uid, draft.st_gid):
-            try:
-                os.fchown(self._descriptor, original.st_uid, original.st_gid)
-            except PermissionError:
-                raise Problem(f"cannot keep the owner of {self._destination}; write a copy with -o") from None
-        copystat(self._destination, self._path)
-        os.utime(self._descriptor)
-
-    def restrict_like(self, *others: os.stat_result | None) -> None:
-        """No more open than the umask, the source and the file it replaces allow."""
-        umask = os.umask(0o077)
-        os.umask(umask)
-        models = [status for status in others if status]
-        mode = (0o777 if models else 0o666) & ~umask
-        for model in models[:1]:
-            with suppress(OSError):
-                os.fchown(self._descriptor, -1, model.st_gid)
-        for model in models:
-            mode &= model.st_mode
-            if model.st_gid != os.fstat(self._descriptor).st_gid:
-                mode &= 0o707 | (mode & 0o007) << 3  # a different group gets only what everyone has
-        os.fchmod(self._descriptor, mode | 0o600)
-
-    def commit(self, source: Source, *, replace: bool) -> None:
-        os.fsync(self._descriptor)
-        source.require_unchanged()
-        if not replace and os.path.lexists(self._destination):
-            raise Exists(f"{self._destination} appeared during the conversion; replace it with --force")
-        os.replace(self._path, self._destination)
-        with suppress(OSError):  # not every file system can flush a directory
-            folder = os.open(self._folder, os.O_RDONLY)
-            try:
-                os.fsync(folder)
-            finally:
-                os.close(folder)
+def _set_permissions(draft: Draft, source: Source, *, in_place: bool, replacing: bool) -> None:
+    if in_place:
+        permissions.take_over(draft.descriptor, draft.destination)
+        return
+    models = [] if source.descriptor is None else [Access.of(source.descriptor)]
+    if replacing and os.path.exists(draft.destination):
+        models.append(Access.of(draft.destination))
+    permissions.restrict(draft.descriptor, models)

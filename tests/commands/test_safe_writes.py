@@ -1,8 +1,11 @@
+import ctypes
 import os
 import resource
 import signal
+import socket
 import stat
 import subprocess
+import sys
 import time
 
 import pytest
@@ -109,7 +112,8 @@ def test_a_failed_write_leaves_everything_as_it_was(source, folder):
 
 
 @pytest.mark.parametrize(
-    ("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGKILL, -9)]
+    ("number", "status"),
+    [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGQUIT, 131), (signal.SIGKILL, -9)],
 )
 def test_a_signal_damages_nothing(source, number, status):
     data = "une Ã©tude dÃ©jÃ\xa0 faite\n".encode() * 2_000_000
@@ -148,3 +152,63 @@ def test_head_ends_it_quietly(source, words):
     source.write_bytes((b"caf\xe9" + b" " * 500 + b"\n") * 10_000)
     result = subprocess.run(f"{COMMAND} {words} in.txt | head -c 3", shell=True, capture_output=True)
     assert (len(result.stdout), result.stderr) == (3, b"")
+
+
+def test_a_file_that_appears_during_the_write_is_kept(source, folder):
+    converter = Converter(Facts(Document(open_source("in.txt"))), Plan(invalid="skip"))
+    with pytest.raises(Problem, match="appeared"):
+        write_file(converter, "out", progress=lambda done: (folder / "out").write_bytes(b"theirs"))
+    assert (sorted(os.listdir()), (folder / "out").read_bytes()) == (["in.txt", "out"], b"theirs")
+
+
+def bound_by_permissions():
+    """Root gives up CAP_CHOWN and CAP_DAC_OVERRIDE for the program that it is about to run."""
+    drop_capability = 24
+    for capability in (0, 1) if os.geteuid() == 0 else ():
+        assert ctypes.CDLL(None).prctl(drop_capability, capability, 0, 0, 0) == 0
+
+
+REHEARSAL = """import sys
+from mojiscope.core.convert.output import rehearse
+from mojiscope.core.errors import Problem
+from mojiscope.core.source import open_source
+path, source = sys.argv[1:]
+try:
+    rehearse(path, open_source(source), replace=False, in_place=path == source)
+except Problem as problem:
+    print(f"mojiscope: {source}: {problem}", file=sys.stderr)"""
+
+
+@pytest.mark.parametrize(
+    ("path", "fails"),
+    [("new", False), ("in.txt", False), (os.devnull, False), ("locked/new", True), ("locked/in.txt", True),
+     ("locked/fifo", True), ("socket", True), ("missing/new", True), ("old", True), ("x" * 300, True)],
+)  # fmt: skip
+def test_a_rehearsal_ends_as_the_write_does_and_leaves_nothing(source, folder, path, fails):
+    os.mkdir("locked")
+    for name in ("locked/in.txt", "old"):
+        (folder / name).write_bytes(b"caf\xe9\n")
+    os.mkfifo("locked/fifo", 0o400)
+    with socket.socket(socket.AF_UNIX) as server:
+        server.bind("socket")
+    os.chmod("locked", 0o555)
+    before, in_place = sorted(folder.rglob("*")), path.endswith("in.txt")
+    rehearsed = subprocess.run(
+        [sys.executable, "-c", REHEARSAL, path, path if in_place else "in.txt"],
+        capture_output=True, check=True, preexec_fn=bound_by_permissions,
+    )  # fmt: skip
+    assert sorted(folder.rglob("*")) == before
+    words = ["--in-place", path] if in_place else ["-o", path, "in.txt"]
+    real = convert("-q", *words, preexec_fn=bound_by_permissions)
+    assert (real.returncode, bool(rehearsed.stderr)) == (2 * fails, fails)
+    assert real.stderr.rpartition(b"in.txt: ")[2] == rehearsed.stderr.rpartition(b"in.txt: ")[2]
+
+
+@pytest.mark.parametrize("mode", [0o755, 0o555])
+def test_in_place_leaves_alone_a_file_that_would_not_change(source, folder, mode):
+    source.write_bytes(b"plain\n")
+    os.utime(source, (1, 1))
+    inode = source.stat().st_ino
+    folder.chmod(mode)
+    assert convert("--in-place", source, preexec_fn=bound_by_permissions).returncode == 0
+    assert (source.stat().st_ino, source.stat().st_mtime, os.listdir()) == (inode, 1, ["in.txt"])
