@@ -1,6 +1,6 @@
 - id: mojiscope-check
   name: mojiscope check
   description: Report invalid bytes, mojibake and invisible characters in text files.
-  entry: mojiscope check --
+  entry: mojiscope --pre-commit
   language: python
   types: [text]

@@ -4,14 +4,15 @@ import gc
 import os
 import signal
 import sys
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from importlib import import_module
-from io import TextIOWrapper
+from io import StringIO
 from typing import NoReturn
 
 from mojiscope.core.errors import Problem, describe_bug
+from mojiscope.core.processes import ENDING_SIGNALS
 from mojiscope.tui.arguments import COMMANDS, parser_for
-from mojiscope.tui.console import complain
+from mojiscope.tui.console import complain, prepare_streams
 
 # iconv's options with no command: a script that only changed the program's name.
 _CONVERT_ONLY = ("-o", "--output", "-c", "-l", "--list")
@@ -32,24 +33,40 @@ def _command_in(words: list[str]) -> tuple[str | None, list[str]]:
     return "convert" if is_iconv else None, words
 
 
+def _dispatch(words: list[str]) -> int:
+    if words[:1] == ["--pre-commit"]:
+        from mojiscope.tui.commands import pre_commit
+
+        return pre_commit.run(words[1:])
+    command, words = _command_in(words)
+    parser = parser_for(command)
+    try:
+        # argparse would hide a failure to print --help or --version.
+        with redirect_stdout(StringIO()) as answer:
+            options = parser.parse_args(words) if "--" in words else parser.parse_intermixed_args(words)
+    except SystemExit as ending:
+        if ending.code:
+            raise
+        sys.stdout.write(answer.getvalue())
+        return 0
+    status: int = import_module(f"mojiscope.tui.commands.{command or 'inspect'}").run(options)
+    return status
+
+
 def run(words: list[str]) -> int:
     try:
-        command, words = _command_in(words)
-        parser = parser_for(command)
-        options = parser.parse_args(words) if "--" in words else parser.parse_intermixed_args(words)
-        status: int = import_module(f"mojiscope.tui.commands.{command or 'inspect'}").run(options)
+        status = _dispatch(words)
         sys.stdout.flush()
         return status
     except Problem as problem:
         complain(problem)
-    except KeyboardInterrupt:
-        return 130
     except BrokenPipeError:
         # The reader has all it wants: end as other Unix tools do.
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
         os.kill(os.getpid(), signal.SIGPIPE)
     except OSError as error:
-        complain(f"{error.filename or 'input or output failed'}: {error.strerror}")
+        where = f"{error.filename}: {error.strerror}; check the path"
+        complain(where if error.filename else f"output failed: {error.strerror}; check where it is sent")
     except Exception as error:
         complain(describe_bug(error))
     return 2
@@ -57,15 +74,15 @@ def run(words: list[str]) -> int:
 
 def main() -> NoReturn:
     gc.set_threshold(20_000)  # importing makes many objects and no garbage
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) is not signal.SIG_IGN:
-            signal.signal(number, _stop)
-    status = run(sys.argv[1:])
+    prepare_streams()
+    try:
+        for number in ENDING_SIGNALS:
+            if signal.getsignal(number) is not signal.SIG_IGN:
+                signal.signal(number, _stop)
+        status = run(sys.argv[1:])
+        with suppress(OSError):
+            sys.stdout.flush()
+    except SystemExit as ending:
+        status = int(ending.code or 0)
     # Everything is closed by now, and tearing the interpreter down takes a tenth of a short run.
-    with suppress(OSError):
-        sys.stdout.flush()
-        sys.stderr.flush()
     os._exit(status)

@@ -4,7 +4,8 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from io import TextIOWrapper
 from typing import TextIO
 
 from mojiscope.tui.glyphs import visible
@@ -18,6 +19,32 @@ _PATIENCE = 0.5
 Part = str | tuple[str, str]
 
 
+def prepare_streams() -> None:
+    """A closed stream's number would go to the next file opened, and what is printed with it.
+
+    Each gets a stand-in. Those for input and output are opened the wrong way round, so using them still fails.
+    """
+    for name, mode, flags in (
+        ("stdin", "r", os.O_WRONLY),
+        ("stdout", "w", os.O_RDONLY),
+        ("stderr", "w", os.O_WRONLY),
+    ):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.open(os.devnull, flags), mode))  # noqa: SIM115
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def _write_line(line: str, stream: TextIO) -> None:
+    if stream is sys.stderr:
+        # With nowhere to say that remarks cannot be made, the work and its status go on without them.
+        with suppress(OSError):
+            print(line, file=stream, flush=True)
+    else:
+        stream.write(line + "\n")
+
+
 def say(*parts: Part, stream: TextIO | None = None) -> None:
     """One line. A part is text, or text and its role."""
     stream = stream or sys.stdout
@@ -26,7 +53,7 @@ def say(*parts: Part, stream: TextIO | None = None) -> None:
     for part in parts:
         text, role = (part, "") if isinstance(part, str) else part
         line += f"\x1b[{_COLOURS[role]}m{visible(text)}\x1b[0m" if role and coloured else visible(text)
-    stream.write(line + "\n")
+    _write_line(line, stream)
 
 
 def remark(*parts: Part) -> None:
@@ -35,13 +62,15 @@ def remark(*parts: Part) -> None:
 
 
 def complain(problem: object) -> None:
-    remark(("mojiscope: ", "error"), str(problem))
+    with suppress(OSError):  # that may be the very problem
+        sys.stdout.flush()
+    say(("mojiscope: ", "error"), str(problem), stream=sys.stderr)
 
 
 def print_json(value: object, stream: TextIO | None = None) -> None:
     import json
 
-    print(json.dumps(value), file=stream)
+    _write_line(json.dumps(value), stream or sys.stdout)
 
 
 @contextmanager

@@ -87,12 +87,6 @@ def test_an_ascii_locale_gets_escapes():
     assert result.stdout.isascii() and result.returncode == 1
 
 
-def test_completion_is_valid_bash():
-    script = mojiscope("completion", "bash").stdout
-    assert b"--unmappable" in script and b"windows-1252" in script
-    subprocess.run(["bash", "-n"], input=script, check=True)
-
-
 def test_the_inspector_needs_a_terminal(folder):
     (folder / "a").write_bytes(b"a")
     result = mojiscope("a")

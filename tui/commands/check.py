@@ -15,17 +15,18 @@ from mojiscope.core.findings.raw_data import looks_like_data
 from mojiscope.core.names import resolve
 from mojiscope.core.report import Entry, Report
 from mojiscope.core.source import STDIN, Source
-from mojiscope.tui.commands.files import for_each
+from mojiscope.tui.commands.files import Found, contents_of, for_each
 from mojiscope.tui.console import complain, progress_bar, say
 
 
 def run(options: Namespace) -> int:
-    return _Check(options).run()
+    return Check(options).run()
 
 
-class _Check:
-    def __init__(self, options: Namespace) -> None:
-        self._options = options
+class Check:
+    def __init__(self, options: Namespace, *, only_plain_text: bool = False) -> None:
+        """`only_plain_text` leaves out formats such as RTF, as a walk does, even when they are named."""
+        self._options, self._only_plain_text = options, only_plain_text
         self._choice = resolve(options.source) if options.source else None
         self._ignored = parse_codes(",".join(options.ignore))
         self._limit = 1 if options.quiet else options.max_findings or None
@@ -46,24 +47,27 @@ class _Check:
             self._walking = path != STDIN and os.path.isdir(path)
             yield from self._walk(path) if self._walking else [path]
 
-    def _walk(self, folder: str) -> Iterator[str]:
-        try:
-            with os.scandir(folder) as listing:
-                entries = sorted(listing, key=lambda entry: entry.name)
-        except OSError as error:
-            complain(f"cannot read {folder}: {error.strerror}; check its permissions")
-            self._unreadable += 1
-            return
-        for entry in entries:
-            if entry.name != ".git":
-                if entry.is_dir(follow_symlinks=False):
-                    yield from self._walk(entry.path)
-                elif os.path.isfile(entry.path):
-                    yield entry.path
+    def _walk(self, top: str) -> Iterator[str]:
+        waiting = [Found(top, is_folder=True)]
+        while waiting:
+            path, is_folder = waiting.pop()
+            if not is_folder:
+                yield path
+                continue
+            try:
+                waiting += reversed(contents_of(path))
+            except OSError as error:
+                complain(f"cannot read {path}: {error.strerror}; check its permissions")
+                self._unreadable += 1
+
+    def _is_left_out(self, document: Document) -> bool:
+        if (self._walking or self._only_plain_text) and find_at_start(document):
+            return True
+        return self._walking and bool(looks_like_data(Facts(document)))
 
     def _check(self, source: Source) -> int:
         options, document = self._options, Document(source, self._choice)
-        if self._walking and (find_at_start(document) or looks_like_data(Facts(document))):
+        if self._is_left_out(document):
             self._skipped += 1
             return 0
         with progress_bar(source.name, source.size, wanted=not options.quiet) as progress:

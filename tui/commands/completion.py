@@ -7,6 +7,9 @@ import shtab
 from mojiscope.core.charsets import CHARSETS
 from mojiscope.tui.arguments import COMMANDS, parser_for
 
+# The first word may be a file as well as a command, which shtab has no way to declare.
+_FILES_FIRST_IN_BASH = "_shtab_mojiscope_pos_0_COMPGEN=_shtab_compgen_files"
+
 
 def run(options: Namespace) -> int:
     inspector = parser_for(None)
@@ -21,10 +24,9 @@ def run(options: Namespace) -> int:
         for action in parser._actions:
             if action.metavar == "ENC":
                 action.choices = list(CHARSETS)
-    # The first word may be a file as well as a command.
-    print(
-        shtab.complete(root, options.shell).replace(
-            "complete -o filenames", "complete -o default -o filenames"
-        )
-    )
+            elif action.option_strings and "FILE" in str(action.metavar):
+                vars(action)["complete"] = shtab.FILE
+    print(shtab.complete(root, options.shell))
+    if options.shell == "bash":
+        print(_FILES_FIRST_IN_BASH)
     return 0
