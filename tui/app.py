@@ -10,11 +10,14 @@ from textual import events
 from textual.app import App, ComposeResult
 
 from mojiscope.core.errors import Problem, describe_bug
+from mojiscope.core.processes import ENDING_SIGNALS
 from mojiscope.core.source import Source, Spool
 from mojiscope.core.typed import Place
 from mojiscope.tui import jobs, jumps
 from mojiscope.tui.canvas import Canvas
 from mojiscope.tui.inspector import Inspector
+from mojiscope.tui.interruption import interrupt, interruptibly
+from mojiscope.tui.keyboard import CTRL_C_SIGNAL, KeyboardDriver
 from mojiscope.tui.session import Session
 from mojiscope.tui.state import State
 
@@ -37,7 +40,7 @@ class InspectorApp(App[None], inherit_bindings=False):
         spool: Spool | None = None,
         first_action: str | None = None,
     ) -> None:
-        super().__init__(ansi_color=True)
+        super().__init__(KeyboardDriver, ansi_color=True)
         self.theme = "ansi-dark"  # it has no colours of its own, so it suits a light terminal too
         self.session = Session(source, state or State(), partial(self.guarded, delay=_BACKGROUND_DELAY))
         self.inspector = Inspector(self.session, ascii_only, self.copy_to_clipboard, self.exit)
@@ -46,6 +49,7 @@ class InspectorApp(App[None], inherit_bindings=False):
         self._start_at, self._spool, self._first_action = start_at, spool, first_action
         self._next_frame: asyncio.TimerHandle | None = None
         self._link_free_at = 0.0
+        self._is_leaving = False
         self._takes_pipe_at: asyncio.TimerHandle | None = None
 
     def compose(self) -> ComposeResult:
@@ -65,15 +69,20 @@ class InspectorApp(App[None], inherit_bindings=False):
     def on_unmount(self) -> None:
         jobs.stop_all()
 
-    def exit_on(self, *numbers: signal.Signals) -> None:
-        def leave(number: int, frame: object) -> None:
-            if self._loop:
-                self._loop.call_soon_threadsafe(partial(self.exit, return_code=128 + number))
-            else:
-                raise SystemExit(128 + number)
+    def hear_signals(self) -> None:
+        for number in ENDING_SIGNALS:
+            if signal.getsignal(number) is not signal.SIG_IGN:
+                signal.signal(number, self._leave_at_once)
+        signal.signal(CTRL_C_SIGNAL, self._leave_at_once)
 
-        for number in numbers:
-            signal.signal(number, leave)
+    def _leave_at_once(self, number: int, frame: object) -> None:
+        status = 0 if number == CTRL_C_SIGNAL else 128 + number
+        if not self._loop or self._loop.is_closed():
+            raise SystemExit(status)
+        if not self._is_leaving:
+            self._is_leaving = True
+            self._loop.call_soon_threadsafe(partial(self.exit, return_code=status))
+        interrupt()
 
     async def on_event(self, event: events.Event) -> None:
         # Input is handled here and at once, so that keys typed ahead reach the dialog that they were meant for.
@@ -103,8 +112,10 @@ class InspectorApp(App[None], inherit_bindings=False):
 
     def guarded(self, action: Callable[[], object], delay: float = 0) -> None:
         """Run something that may change what is shown, then draw."""
+        if self._is_leaving:
+            return
         try:
-            action()
+            interruptibly(action)
         except Problem as problem:
             self.session.say(str(problem), "bad")
         except Exception as error:
@@ -118,8 +129,10 @@ class InspectorApp(App[None], inherit_bindings=False):
 
     def _draw(self) -> None:
         self._next_frame = None
-        if self._exit:
-            return
+        if not (self._exit or self._is_leaving):
+            interruptibly(self._show_frame)
+
+    def _show_frame(self) -> None:
         inspector, layout = self.inspector, self.inspector.layout
         layout.width, layout.height = self.size
         try:
@@ -131,9 +144,13 @@ class InspectorApp(App[None], inherit_bindings=False):
             cost = self.canvas.show(frame)
             self._link_free_at = max(self._link_free_at, time.monotonic()) + cost / _BYTES_PER_SECOND
             wants_trial = layout.shows_preview(inspector.dialog)
-            self.call_after_refresh(self.session.start_background_work, wants_trial)
+            self.call_after_refresh(self._start_background_work, wants_trial)
         except Exception as error:
             self._fail(error)
+
+    def _start_background_work(self, wants_trial: bool) -> None:
+        if not (self._exit or self._is_leaving):
+            self.session.start_background_work(wants_trial)
 
     @property
     def is_settled(self) -> bool:

@@ -16,6 +16,8 @@ from mojiscope.tui.session import Session
 from mojiscope.tui.state import PANE_COUNT, RADIXES, after
 
 _WHEEL_ROWS = 3
+# A dialog works through its whole field on every key.
+_MOST_PASTED = 50_000
 
 
 class Inspector(Host):
@@ -49,7 +51,11 @@ class Inspector(Host):
             self.dialog = import_module(f"mojiscope.tui.screens.{name}").open_dialog(self)
 
     def paste(self, text: str) -> None:
-        if self.dialog:
+        if self.dialog and len(text) > _MOST_PASTED:
+            self.dialog.problem = (
+                f"Nothing pasted: the limit is {_MOST_PASTED:,} characters. Save it to a file, and open that."
+            )
+        elif self.dialog:
             self.dialog.paste(text)
 
     def click(self, x: int, y: int, *, dragging: bool = False) -> None:
@@ -176,10 +182,14 @@ class Inspector(Host):
         self.session.set(self.session.state.toggled_selection())
 
     def do_reload(self) -> None:
-        if not (path := self.session.source.path):
+        session = self.session
+        if path := session.source.path:
+            session.set(session.state._replace(anchor=None), open_source(path, pipes=False))
+        elif session.survey.failure:
+            session.scan_again()
+        else:
             raise Problem("only a file can be reloaded; o opens one")
-        self.session.set(self.session.state._replace(anchor=None), open_source(path, pipes=False))
-        self.session.say("Reloaded.", "good")
+        session.say("Reloaded.", "good")
 
     def do_cancel(self) -> None:
         state = self.session.state

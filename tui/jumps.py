@@ -45,7 +45,7 @@ def to_place(session: Session, place: Place) -> None:
     def steps() -> Iterator[bool]:
         while (offset := offset_of(place, session.survey.index)) is None:
             session.say(f"Waiting for the scan to reach line {place.line:,}; Esc cancels.", "dim")
-            yield True
+            yield session.survey.wait()
         _arrive(session, offset)
 
     session.pursuit = session.start_errand(steps())

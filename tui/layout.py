@@ -171,6 +171,8 @@ class Layout:
                 ("Press R", "key"),
                 (" to reload.", ""),
             ]
+        elif failure := session.survey.failure:
+            row = [(f"The scan stopped: {failure}. ", "bad"), ("Press R", "key"), (" to scan again.", "")]
         elif session.is_arriving:
             row = [("Data is still arriving from the pipe.", "dim")]
         elif verdict and verdict.diagnosis is not Diagnosis.CLEAN and (advice := session.file_advice()):

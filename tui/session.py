@@ -85,6 +85,10 @@ class Session:
             self._suggest_job = None
         self.source, self.state = source, state.moved(state.cursor, source.size)
 
+    def scan_again(self) -> None:
+        self.survey.stop()
+        self.survey = Survey(self.document, self.state.level)
+
     def update(self, **changes: Any) -> None:
         self.set(self.state._replace(**changes))
 
@@ -101,6 +105,7 @@ class Session:
         ended: Callable[[], None] = lambda: None,
         *,
         handles_problems: bool = False,
+        writes: str | None = None,
     ) -> Job:
         def deliver(message: Any) -> None:
             if isinstance(message, Problem) and not handles_problems:
@@ -108,7 +113,10 @@ class Session:
             receive(message)
 
         return Job(
-            work, lambda message: self.guarded(partial(deliver, message)), partial(self.guarded, ended)
+            work,
+            lambda message: self.guarded(partial(deliver, message)),
+            partial(self.guarded, ended),
+            writes,
         )
 
     def start_errand(self, steps: Iterator[bool]) -> Errand:
@@ -124,7 +132,7 @@ class Session:
 
     def start_background_work(self, wants_trial: bool) -> None:
         """Called after a frame is drawn, so that none of this delays one."""
-        self.survey.start(self.start_job)
+        self.survey.start(partial(self.start_job, handles_problems=True))
         if wants_trial and not self._trial_job:
             self._trial_job = self.start_job(
                 self._try_plan, partial(setattr, self, "trial"), handles_problems=True
@@ -156,7 +164,8 @@ class Session:
 
             emit(suggest(self.source))
 
-        self._suggest_job = self._suggest_job or self.start_job(work, partial(setattr, self, "suggestions"))
+        if not (self.suggestions or (self._suggest_job and self._suggest_job.is_running)):
+            self._suggest_job = self.start_job(work, partial(setattr, self, "suggestions"))
 
     def file_advice(self) -> Advice | None:
         """The verdict; once that is acted on, the next damage that can be mended without loss."""

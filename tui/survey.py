@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from mojiscope.core.document import Document
+from mojiscope.core.errors import Problem
 from mojiscope.core.examine import Examiner, codes_at, refusal
 from mojiscope.core.findings.facts import Facts
 from mojiscope.core.findings.model import Finding, Severity
@@ -39,6 +40,7 @@ class Survey:
         self.pages = SourcePages(self.examiner, self.index.whole_file)
         self.verdict: Verdict | None = None
         self.is_scanned = False
+        self.failure: Problem | None = None  # what ended the scan early
         self._cells: Cells | None = None
         self._job: Job | None = None
         self._recount: Job | None = None
@@ -70,7 +72,7 @@ class Survey:
 
     @property
     def progress(self) -> float | None:
-        """None when no scan is under way."""
+        """None when no scan is unfinished."""
         return None if self._filling.is_complete else self._filling.scanned_pages / self.document.page_count
 
     @property
@@ -93,7 +95,9 @@ class Survey:
                 emit(checkpoint)
 
     def _receive(self, message: Any) -> None:
-        if isinstance(message, Stretch):
+        if isinstance(message, Problem):
+            self.failure = message
+        elif isinstance(message, Stretch):
             self._filling.add(message)
         elif isinstance(message, Verdict):
             self.verdict = message
@@ -126,13 +130,19 @@ class Survey:
         )  # a place to count from, when the cursor goes back
         return self.index.position(offset)
 
+    def wait(self) -> bool:
+        """An errand's request to wait for the scan, unless that would be for ever."""
+        if self.failure:
+            raise Problem("the scan stopped before it came that far; R scans again")
+        return True
+
     def hunt(
         self, offset: int, codes: frozenset[str], *, backwards: bool = False
     ) -> Iterator[Finding | bool]:
         """The findings beyond `offset`. Between them come False, to allow a pause, and True, to ask for one."""
         page, step = self.document.page_number(offset), -1 if backwards else 1
         while backwards and page >= self.index.scanned_pages:
-            yield True
+            yield self.wait()
         while True:
             reach, was_scanned = self.index.scanned_pages, self.is_scanned
             if was_scanned or not self.index.is_complete or backwards:
@@ -144,4 +154,4 @@ class Survey:
                 if backwards or was_scanned:
                     return
                 page = max(page, reach)
-            yield True
+            yield self.wait()

@@ -13,6 +13,7 @@ from textual import events
 
 from mojiscope.core.source import open_source
 from mojiscope.tui.app import InspectorApp
+from mojiscope.tui.cells import CACHED_PAGES, PreviewPages
 from mojiscope.tui.keys import ACTIONS, BINDINGS
 from tests.driver import Driver
 from tests.support import COMMAND, SONG, STUDIED
@@ -286,3 +287,52 @@ def test_random_keys_never_break_a_frame(inspect, seed):
     inspect(
         FILES[seed % len(FILES)], scenario, "\x1b[31m[b]\u202e.csv", (width, height), ascii_only=seed % 5 == 4
     )
+
+
+@pytest.mark.parametrize(
+    ("data", "keys"),
+    [(b"\xff" * 300_000, "G p"), (b"\xff" * 300_000, "p"), (b"text\n" * 999 + b"\0" * 1_000_000, "G h m"),
+     (b"text\n" * 999 + b"\0" * 300_000 + b"end\n", "G k k k k h m g G")],
+    ids=["faults, from the end", "faults, from the start", "a tail of NULs", "a gap of NULs"],
+)  # fmt: skip
+def test_a_long_stretch_with_no_output_is_not_walked(inspect, monkeypatch, data, keys):
+    converted, cells = [], PreviewPages._cells
+    monkeypatch.setattr(PreviewPages, "_cells", lambda pages, n: converted.append(n) or cells(pages, n))
+
+    async def scenario(user):
+        for key in keys.split():
+            converted.clear()
+            await user.press(key)
+            assert len(converted) <= CACHED_PAGES
+        assert "Preview" in user.screen
+
+    inspect(data, scenario)
+
+
+def test_a_large_folder_is_read_between_keys(inspect, monkeypatch):
+    monkeypatch.setattr("mojiscope.tui.screens.open_file._MOST_NAMES", 10)
+    monkeypatch.setattr("mojiscope.tui.jobs._SLICE", 0)
+    for number in range(99):
+        Path(f"{number}.txt").write_text(f"file {number}")
+        Path(f"{number}.txt.old").touch()
+
+    async def scenario(user):
+        await user.press("o")
+        while "10 of 199" not in user.screen:
+            assert "reading the folder" in user.screen
+            await user.settle()
+        assert "0.txt.old" in user.screen
+        for key in (*"98.txt", "enter"):
+            user.app.inspector.press(key)
+        assert user.app.session.source.name == "98.txt"
+
+    inspect(b"a", scenario)
+
+
+def test_a_huge_paste_is_refused_whole(inspect):
+    async def scenario(user):
+        await user.press("s")
+        await user.send(events.Paste("x" * 1_000_000))
+        assert "Nothing pasted" in user.screen and user.app.session.source.size == 0
+
+    inspect(b"a", scenario)

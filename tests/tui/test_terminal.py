@@ -124,7 +124,9 @@ def test_any_size_works_or_says_it_is_too_small(opened):
         terminal.wait_for("2 errors")
 
 
-@pytest.mark.parametrize(("how", "status"), [("ctrl+c", 0), (signal.SIGTERM, 143), (signal.SIGHUP, 129)])
+@pytest.mark.parametrize(
+    ("how", "status"), [("ctrl+c", 0), (signal.SIGTERM, 143), (signal.SIGHUP, 129), (signal.SIGQUIT, 131)]
+)
 def test_leaving_in_mid_write_restores_the_terminal_and_leaves_nothing(opened, how, status):
     with opened(SLOW_TO_MEND) as terminal:
         terminal.wait_for("mojibake" if how == "ctrl+c" else "Bytes")

@@ -4,11 +4,10 @@ import codecs
 import gc
 import locale
 import os
-import signal
 import stat
 import sys
+import threading
 from argparse import Namespace
-from functools import partial
 
 from mojiscope.core.convert.plan import Plan
 from mojiscope.core.document import Document
@@ -37,13 +36,13 @@ def run(options: Namespace) -> int:
         spool = None if _is_file_or_device(0) else Spool(STDIN, os.dup(0))
         source = spool.so_far() if spool else open_source(STDIN)
     settings.plan.validate(Document(source, settings.source))
+    _require_threads()
     _take_keys_from_terminal()
 
     # Importing makes many objects and no garbage.
     gc.disable()
     from mojiscope.tui.app import InspectorApp
 
-    _tolerate_any_key()
     app = InspectorApp(
         source,
         State(settings),
@@ -54,7 +53,7 @@ def run(options: Namespace) -> int:
     )
     gc.freeze()
     gc.enable()
-    app.exit_on(signal.SIGTERM, signal.SIGHUP, signal.SIGINT)
+    app.hear_signals()
     app.run()
     if app.failure:
         raise Problem(app.failure)
@@ -73,6 +72,23 @@ def _require_terminal() -> None:
         )
 
 
+def _require_threads() -> None:
+    """Textual needs one for keys and one for output, and without them leaves the terminal raw."""
+    release = threading.Event()
+    threads = [threading.Thread(target=release.wait) for _ in range(2)]
+    try:
+        for thread in threads:
+            thread.start()
+    except RuntimeError:
+        raise Problem(
+            "the inspector cannot start its two threads; raise `ulimit -u`, or use `mojiscope check FILE`"
+        ) from None
+    finally:
+        release.set()
+    for thread in threads:
+        thread.join()
+
+
 def _take_keys_from_terminal() -> None:
     if not os.isatty(0):
         os.dup2(2, 0)
@@ -82,11 +98,3 @@ def _locale_is_utf8() -> bool:
     # In the C locale Python switches itself to UTF-8, which says nothing of the terminal.
     was_coerced = sys.flags.utf8_mode and "PYTHONUTF8" not in os.environ and sys.version_info < (3, 15)
     return codecs.lookup(locale.getencoding()).name == "utf-8" and not was_coerced
-
-
-def _tolerate_any_key() -> None:
-    """Textual's driver decodes the keyboard strictly, and dies on one Latin-1 key press."""
-    from textual.drivers import linux_driver
-
-    lenient = partial(codecs.getincrementaldecoder("utf-8"), "replace")
-    vars(linux_driver)["getincrementaldecoder"] = lambda encoding: lenient

@@ -10,6 +10,10 @@ from mojiscope.tui.cells import CACHED_PAGES, Pages
 from mojiscope.tui.panes.look import Look
 from mojiscope.tui.rows import Row
 
+# A page can have few rows or none, for megabytes on end. So no frame and no move looks at more pages than this
+# to either side of the cursor's, and all that it looks at stay in the cache.
+_REACH = (CACHED_PAGES - 1) // 2
+
 
 class Spanning(Protocol):
     @property
@@ -68,56 +72,62 @@ class Pane(ABC, Generic[Line]):
             page, max(min(bisect_right(lines, offset, key=lambda line: line.end), len(lines) - 1), 0)
         )
 
-    def shift(self, address: Address, rows: int) -> Address:
+    def _near(self, page: int) -> range:
+        return range(max(page - _REACH, 0), min(page + _REACH, self.page_of(self.pages.document.size)) + 1)
+
+    def shift(self, address: Address, rows: int, within: range) -> Address:
         page, row = address.page, address.row + rows
-        while row < 0 and page:
+        while row < 0 and page - 1 in within:
             page -= 1
             row += len(self._lines(page))
-        last_page = self.page_of(self.pages.document.size)
-        while row >= len(self._lines(page)) and page < last_page:
+        while row >= len(self._lines(page)) and page + 1 in within:
             row -= len(self._lines(page))
             page += 1
         return Address(page, max(min(row, len(self._lines(page)) - 1), 0))
 
+    def _line_from(self, offset: int, rows: int) -> Line | None:
+        address = self.locate(offset)
+        return self.line_at(self.shift(address, rows, self._near(address.page)))
+
     def line_at(self, address: Address) -> Line | None:
         return lines[address.row] if (lines := self._lines(address.page)) else None
 
-    def _window(self, top: Address) -> list[Line]:
+    def _window(self, top: Address, within: range) -> list[Line]:
         lines = list(self._lines(top.page)[top.row : top.row + self.height])
-        # A page can be empty in the preview; a screenful is never worth converting many.
-        for page in range(top.page, min(top.page + 4, self.page_of(self.pages.document.size))):
+        for page in range(top.page + 1, within.stop):
             if len(lines) == self.height:
                 break
-            lines += self._lines(page + 1)[: self.height - len(lines)]
+            lines += self._lines(page)[: self.height - len(lines)]
         return lines
 
     def draw(self) -> list[Row]:
         """When the cursor leaves the window, it jumps: creeping would send every row on every key."""
-        here, top = self.locate(self.look.cursor), self.locate(self.top)
-        lines = self._window(top) if abs(here.page - top.page) <= 4 else []
-        if self.line_at(here) not in lines:
-            is_near = abs(here.page - top.page) <= 1
-            above = (
-                self.height // 2 if not is_near else self.height // 4 if here > top else self.height * 3 // 4
-            )
-            lines = self._window(top := self.shift(here, -above))
+        here = self.locate(self.look.cursor)
+        near = self._near(here.page)
+        top = self.locate(self.top) if self.page_of(self.top) in near else None
+        lines = self._window(top, near) if top else []
+        if not top or self.line_at(here) not in lines:
+            above = self.height // 2
+            if top and abs(here.page - top.page) <= 1:
+                above = self.height // 4 if here > top else self.height * 3 // 4
+            lines = self._window(top := self.shift(here, -above, near), near)
         if len(lines) < self.height:
-            lines = self._window(self.shift(top, len(lines) - self.height))
-        self._shown, self.top = lines, lines[0].start if lines else 0
+            lines = self._window(self.shift(top, len(lines) - self.height, near), near)
+        self._shown, self.top = lines, lines[0].start if lines else self.look.cursor
         return [self.draw_line(line) for line in lines]
 
     def offset_at(self, x: int, y: int) -> int | None:
         return self.offset_in(self._shown[y], x) if 0 <= y < len(self._shown) else None
 
     def down(self, offset: int, rows: int, column: int | None = None) -> int:
-        line = self.line_at(self.shift(self.locate(offset), rows))
+        line = self._line_from(offset, rows)
         return self.offset_in(line, self.column(offset) if column is None else column) if line else offset
 
     def column(self, offset: int) -> int:
         return self.column_of(line, offset) if (line := self.line_at(self.locate(offset))) else 0
 
     def scroll(self, rows: int) -> None:
-        if line := self.line_at(self.shift(self.locate(self.top), rows)):
+        if line := self._line_from(self.top, rows):
             self.top = line.start
 
     def across(self, offset: int, step: int) -> int:

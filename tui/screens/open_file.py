@@ -1,10 +1,13 @@
 """`o`: pick a file."""
 
 import os
-from functools import lru_cache
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 from mojiscope.core.source import open_source
+from mojiscope.tui.jobs import Errand
 from mojiscope.tui.rows import Row
 from mojiscope.tui.screens.dialog import Dialog, Host
 from mojiscope.tui.screens.filtered import FilteredList
@@ -18,15 +21,40 @@ class Entry(NamedTuple):
 
 
 _SCRATCHPAD = Entry("Scratchpad", "type or paste text, hex bytes or code points")
+# A folder is read this many names at a time between keys, and no more are listed: it may hold millions.
+_MOST_NAMES = 5000
 
 
-def _listing(folder: str) -> list[Entry]:
-    try:
-        with os.scandir(os.path.expanduser(folder) or ".") as found:
-            names = [entry.name + "/" * os.path.isdir(entry) for entry in found]
-    except (OSError, ValueError):
-        return []
-    return [Entry(name) for name in sorted(names, key=lambda name: (name.startswith("."), name.lower()))]
+def _name_of(entry: os.DirEntry[str]) -> str:
+    with suppress(OSError):
+        return entry.name + "/" * entry.is_dir()
+    return entry.name
+
+
+class _Matches:
+    """The best names for a path typed so far, of those that have been read."""
+
+    def __init__(self, path: str) -> None:
+        self.path, self.count = path, 0
+        self.names: list[str] = []
+        self._folder, self._typed = os.path.split(path)
+
+    def _rank(self, name: str) -> tuple[bool, bool, bool, str]:
+        return name.rstrip("/") != self._typed, not name.startswith(self._typed), name[0] == ".", name.lower()
+
+    def read(self) -> Iterator[bool]:
+        folder, typed = os.path.expanduser(self._folder) or ".", self._typed
+        # The very name comes first, however late the folder lists it: Enter may not wait.
+        exact = os.path.join(folder, typed)
+        if typed not in ("", ".", "..") and os.path.lexists(exact):
+            self.names, self.count = [typed + "/" * os.path.isdir(exact)], 1
+        with suppress(OSError, ValueError), os.scandir(folder) as entries:
+            while batch := list(islice(entries, _MOST_NAMES)):
+                found = [_name_of(e) for e in batch if e.name != typed and typed.lower() in e.name.lower()]
+                self.count += len(found)
+                self.names = sorted(self.names + found, key=self._rank)[:_MOST_NAMES]
+                if len(batch) == _MOST_NAMES:
+                    yield False
 
 
 class OpenFile(FilteredList[Entry]):
@@ -34,15 +62,28 @@ class OpenFile(FilteredList[Entry]):
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)
-        self._listing = lru_cache(4)(_listing)
+        self._matches = _Matches("")
+        self._reading: Errand = self.session.start_errand(self._matches.read())
+
+    def on_close(self) -> None:
+        self._reading.cancel()
 
     def items(self) -> list[Entry]:
+        if self._matches.path != self.field.text:
+            self._reading.cancel()
+            self._matches = _Matches(self.field.text)
+            self._reading = self.session.start_errand(self._matches.read())
         folder, typed = os.path.split(self.field.text)
+        found = [*map(Entry, self._matches.names)]
         if not typed:
-            return [*([] if folder else [_SCRATCHPAD]), Entry("../"), *self._listing(folder)]
-        found = [entry for entry in self._listing(folder) if typed.lower() in entry.name.lower()]
-        found.sort(key=lambda entry: (entry.name.rstrip("/") != typed, not entry.name.startswith(typed)))
+            return [*([] if folder else [_SCRATCHPAD]), Entry("../"), *found]
         return found or [Entry(typed + "/" * (typed == ".."), "as typed")]
+
+    def note(self) -> Row:
+        if self._reading.is_running:
+            return [(" reading the folder… ", "dim")]
+        count = self._matches.count
+        return [(f" {_MOST_NAMES:,} of {count:,}; type to narrow ", "dim")] if count > _MOST_NAMES else []
 
     def row_of(self, item: Entry) -> Row:
         return [
