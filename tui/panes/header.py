@@ -40,6 +40,8 @@ def _status(survey: Survey) -> Row:
                 (f" {plural(count, severity.label).replace(' ', more + ' ')} ", severity.label),
                 (" ", ""),
             ]
+    if survey.failure:
+        return [*row, ("scan stopped ", "bad")]
     if (progress := survey.progress) is not None:
         return [*row, ("scanning ", "dim"), *bar(progress, 8), (" ", "")]
     return row if totals[Severity.ERROR] else [("no errors ", "good"), *row]

@@ -176,7 +176,9 @@ class Review(Dialog):
             )
 
         self._before, self._progress = _identity(path), 0.0
-        self._writing = session.start_job(work, self._receive, self._ended, handles_problems=True)
+        self._writing = session.start_job(
+            work, self._receive, self._ended, handles_problems=True, writes=path
+        )
 
     def _receive(self, message: Any) -> None:
         if isinstance(message, float):
