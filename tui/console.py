@@ -5,9 +5,10 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from io import TextIOWrapper
-from typing import TextIO
+from io import FileIO, TextIOWrapper
+from typing import Any, TextIO
 
+from mojiscope.core.descriptors import write_all
 from mojiscope.tui.glyphs import visible
 
 _COLOURS = {
@@ -17,6 +18,15 @@ _COLOURS = {
 _PATIENCE = 0.5
 
 Part = str | tuple[str, str]
+
+
+class _Remarks(FileIO):
+    """With nowhere to say that remarks cannot be made, the work and its status go on without them."""
+
+    def write(self, data: Any) -> int:
+        with suppress(OSError):
+            write_all(self.fileno(), data)
+        return len(data)
 
 
 def prepare_streams() -> None:
@@ -30,19 +40,11 @@ def prepare_streams() -> None:
         ("stderr", "w", os.O_WRONLY),
     ):
         if getattr(sys, name) is None:
-            setattr(sys, name, open(os.open(os.devnull, flags), mode))  # noqa: SIM115
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-
-
-def _write_line(line: str, stream: TextIO) -> None:
-    if stream is sys.stderr:
-        # With nowhere to say that remarks cannot be made, the work and its status go on without them.
-        with suppress(OSError):
-            print(line, file=stream, flush=True)
-    else:
-        stream.write(line + "\n")
+            setattr(sys, name, open(os.open(os.devnull, flags), mode, closefd=False))  # noqa: SIM115
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    remarks = _Remarks(2, "w", closefd=False)
+    sys.stderr = TextIOWrapper(remarks, sys.stderr.encoding, "backslashreplace", write_through=True)
 
 
 def say(*parts: Part, stream: TextIO | None = None) -> None:
@@ -53,7 +55,7 @@ def say(*parts: Part, stream: TextIO | None = None) -> None:
     for part in parts:
         text, role = (part, "") if isinstance(part, str) else part
         line += f"\x1b[{_COLOURS[role]}m{visible(text)}\x1b[0m" if role and coloured else visible(text)
-    _write_line(line, stream)
+    stream.write(line + "\n")
 
 
 def remark(*parts: Part) -> None:
@@ -70,7 +72,7 @@ def complain(problem: object) -> None:
 def print_json(value: object, stream: TextIO | None = None) -> None:
     import json
 
-    _write_line(json.dumps(value), stream or sys.stdout)
+    print(json.dumps(value), file=stream)
 
 
 @contextmanager

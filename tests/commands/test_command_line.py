@@ -48,8 +48,8 @@ def test_many_files_are_reported_in_order(folder):
 
 def test_one_bad_file_does_not_stop_the_others(folder):
     (folder / "good").write_bytes(b"o\0k")
-    for command in ("check", "convert", "detect"):
-        result = mojiscope(command, "missing", "/dev/zero", "good")
+    for command in ("check", "convert -o .", "detect"):
+        result = mojiscope(*command.split(), "missing", "/dev/zero", "good")
         assert result.returncode == 2
         assert b"good" in result.stdout + result.stderr
         assert b"missing" in result.stderr and b"/dev/zero" in result.stderr
