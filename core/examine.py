@@ -153,10 +153,9 @@ class Examiner:
             return False
         if self.document.size < VECTOR_SIZE:
             return b"\r\r\n" in utf8
-        from mojiscope.core.vector import as_array
+        from mojiscope.core.vector import has_repeated
 
-        is_cr = as_array(utf8) == ord("\r")
-        return bool((is_cr[1:] & is_cr[:-1]).any()) and b"\r\r\n" in utf8
+        return has_repeated(utf8, ord("\r")) and b"\r\r\n" in utf8
 
     def _has_what_the_sieve_misses(self, block: Block, utf8: bytes) -> bool:
         """It sees only characters beyond ASCII, and of those only the ones that are warnings in any file."""

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from mojiscope.core.characters import plural, shown
-from mojiscope.core.charsets import CHARSETS, UTF8, Charset
+from mojiscope.core.charsets import CHARSETS, UTF8, Charset, supersets
 from mojiscope.core.decoders import decoder_for
 from mojiscope.core.decoders.base import is_mark
 from mojiscope.core.document import Document
@@ -213,6 +213,7 @@ def _explain_faults(examiner: Examiner, index: Index) -> Verdict:
 def _in_legacy_bytes(index: Index) -> Verdict | None:
     from mojiscope.core.faults import holds_real_utf8
     from mojiscope.core.suggest.sample import best_fallback, best_reading
+    from mojiscope.core.widening import reads_the_same, remedy_by
 
     document, charset = index.document, index.document.charset
     if charset is UTF8 and (document.reading.bom or holds_real_utf8(index)):
@@ -220,6 +221,12 @@ def _in_legacy_bytes(index: Index) -> Verdict | None:
             sentence = f"This is valid UTF-8 but for stray bytes that are most likely {stray.name}."
             return Verdict(Diagnosis.MIXED, Advice(sentence, Remedy("fallback", stray.name)), stray)
     elif not document.reading.bom and (other := best_reading(index)):
+        if other in supersets(charset) and not reads_the_same(document, other):
+            sentence = (
+                f"This is {charset.name} with a few characters of {other.name}, "
+                "which reads some of the others differently."
+            )
+            return Verdict(Diagnosis.MIXED, Advice(sentence, remedy_by(document, other)), other)
         return _other_encoding(f"This is most likely {other.name} throughout, not {charset.name}.", other)
     return None
 

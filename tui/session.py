@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 # Runs something, turns a Problem into a notice, and has the screen drawn again.
 Guard = Callable[[Callable[[], None]], None]
 
-_SAFE_FIXES = ("utf16-region", "cesu-8", "mojibake")
+_SAFE_FIXES = ("utf16-region", "cesu-8", "mojibake", "doubled-cr")
 
 
 class Session:
@@ -150,8 +150,10 @@ class Session:
 
     def _try_plan(self, emit: Emit) -> None:
         from mojiscope.core.convert.run import run
+        from mojiscope.core.convert.summary import completed
 
-        emit(run(self.converter(), progress=self.progress_to(emit)))
+        converter = self.converter()
+        emit(completed(run(converter, progress=self.progress_to(emit)), converter))
 
     def progress_to(self, emit: Emit) -> Callable[[int], None]:
         """Emits each new hundredth, and no more."""

@@ -13,9 +13,10 @@ from mojiscope.core.convert.fallback import fallback_edits
 from mojiscope.core.convert.plan import NEWLINES, Plan
 from mojiscope.core.convert.relabel import Relabelling
 from mojiscope.core.convert.shaping import Shaper
+from mojiscope.core.convert.spellings import ESCAPE
 from mojiscope.core.decoders import decoder_for
 from mojiscope.core.document import Block
-from mojiscope.core.examine import Examiner
+from mojiscope.core.examine import Examiner, goes_on
 from mojiscope.core.findings.facts import Facts
 
 Piece = Edit | Block
@@ -66,7 +67,7 @@ class Converter:
 
     @cached_property
     def labels(self) -> Relabelling:
-        return Relabelling(self.document, self.target, bool(self.bom))
+        return Relabelling(self.facts, self.target, bool(self.bom), self.plan.fallback)
 
     def convert(self, pages: range, block: Block | None = None) -> Converted:
         """The output for these pages, the preamble included if they are the first."""
@@ -75,7 +76,17 @@ class Converter:
         if not converted and len(pages) > 1 and self._depends_on_pages:
             return reduce(Converted.then, (self.convert(range(number, number + 1)) for number in pages))
         converted = converted or self._by_pieces(block, pages)
+        if self._shifts_again_at_once(converted.data, pages.stop):
+            converted = converted._replace(data=converted.data.removesuffix(decoder_for(self.target).reset))
         return converted._replace(data=self.preamble + converted.data) if pages.start == 0 else converted
+
+    def _shifts_again_at_once(self, data: bytes, next_page: int) -> bool:
+        """Browsers take two escape sequences in a row for an error, so one at a page's end may have to go."""
+        reset = decoder_for(self.target).reset
+        if not (reset.startswith(ESCAPE) and data.endswith(reset)) or self._keeps_spellings:
+            return False
+        pages = range(next_page, min(next_page + 1, self.document.page_count))
+        return self._by_pieces(self.document.block(pages), pages).data.startswith(ESCAPE)
 
     @property
     def _depends_on_pages(self) -> bool:
@@ -178,8 +189,7 @@ class Converter:
                     text = text.replace("\ufeff", "")
                 elif finding.offset == self.document.start:
                     text = text.removeprefix("\ufeff")
-                goes_on = finding.code == "utf16-region" and finding.offset > finding.detail.start
-                yield Edit(finding.offset, finding.end, text, finding.code, goes_on)
+                yield Edit(finding.offset, finding.end, text, finding.code, goes_on(finding))
                 done = finding.end
 
     def _leading_edit(self, block: Block) -> Iterator[Edit]:

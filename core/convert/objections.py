@@ -1,5 +1,6 @@
 """Reasons to stop a write that loses nothing, because its reading of the source is plainly contradicted."""
 
+import re
 from functools import cached_property
 from typing import NamedTuple
 
@@ -7,7 +8,8 @@ from mojiscope.core.characters import hex_bytes, named, shown
 from mojiscope.core.charsets import CHARSETS, UTF8, Charset, Family
 from mojiscope.core.convert.converter import Converter
 from mojiscope.core.convert.edits import FALLBACK, Edit
-from mojiscope.core.document import Block
+from mojiscope.core.decoders import decoder_for
+from mojiscope.core.document import Block, Document
 from mojiscope.core.findings.model import Advice, Remedy
 from mojiscope.core.tally import VECTOR_SIZE, tally
 
@@ -21,6 +23,8 @@ _WINDOWS_PAGES = {
 # Less UTF-16 than this, amid other text, may as well be a few letters with NULs between them.
 _LEAST_REGION = 8
 _EXCERPT = 40
+# How mysqldump writes a BLOB, as far as its first byte beyond ASCII.
+_BINARY_LITERAL = rb"(?s)_binary ?'(?:[^'\\\x80-\xff]|\\[\0-\x7f])*+\\?[\x80-\xff]"
 
 
 class Objection(NamedTuple):
@@ -51,6 +55,7 @@ class Objector:
         return (
             self._wide_as_narrow(block)
             or self._narrow_as_wide(block)
+            or self._binary_as_text(block)
             or self._utf8_as_legacy(block)
             or self._punctuation_as_controls(block)
             or self._blank_rows(block)
@@ -85,6 +90,27 @@ class Objector:
             return Objection(sentence, (Remedy("source", UTF8.name),) if is_all else (), region.offset)
         return None
 
+    def _binary_as_text(self, block: Block) -> Objection | None:
+        if self._converter.target == self._source or not self._is_sql:
+            return None
+        if not (literal := re.search(_BINARY_LITERAL, block.data)):
+            return None
+        offset = block.start + literal.start()
+        sentence = (
+            f"The _binary value at offset {offset} is no text, and converting would change its bytes; "
+            "dump the database again with --hex-blob."
+        )
+        return Objection(sentence, (), offset)
+
+    @cached_property
+    def _is_sql(self) -> bool:
+        head = self._document.head
+        return (
+            self._document.source.name.lower().endswith(".sql")
+            or b" dump " in head[:64]
+            or b"INSERT " in head
+        )
+
     def _utf8_as_legacy(self, block: Block) -> Objection | None:
         source = self._source
         if source.family not in (Family.SINGLE_BYTE, Family.MULTI_BYTE) or not self._interprets:
@@ -116,8 +142,6 @@ class Objector:
 
     @cached_property
     def _is_all_utf8(self) -> bool:
-        from mojiscope.core.document import Document
-
         document = Document(self._document.source)
         return not any(tally(document.block(pages), lines=False).invalid for pages in document.block_ranges())
 
@@ -172,8 +196,8 @@ def _first_punctuation(data: bytes, charset: Charset) -> _Punctuation | None:
         place
         for byte in range(0x80, 0xA0)
         if (place := data.find(byte)) >= 0
-        and bytes([byte]).decode(windows.codec, "ignore") > "\x9f"
-        and bytes([byte]).decode(charset.codec, "ignore")
+        and decoder_for(windows).decode(bytes([byte]), "ignore") > "\x9f"
+        and decoder_for(charset).decode(bytes([byte]), "ignore")
     ]
     return (
         _Punctuation(min(places), data[min(places) : min(places) + 1], charset, windows) if places else None
@@ -181,7 +205,7 @@ def _first_punctuation(data: bytes, charset: Charset) -> _Punctuation | None:
 
 
 def _controls_objection(start: int, found: _Punctuation, setting: str) -> Objection:
-    offset, meant = start + found.place, found.byte.decode(found.meant_in.codec)
+    offset, meant = start + found.place, decoder_for(found.meant_in).decode(found.byte)
     sentence = (
         f"Byte {hex_bytes(found.byte)} at offset {offset} is {shown(meant)} in {found.meant_in.name}, "
         f"but in {found.read_in.name} it is the control {named(found.byte.decode('latin-1'))}."

@@ -13,7 +13,6 @@ from mojiscope.core.convert.draft import Draft
 from mojiscope.core.convert.permissions import Access
 from mojiscope.core.convert.run import MOST_LOSSES, Outcome, Progress, run
 from mojiscope.core.descriptors import Descriptor
-from mojiscope.core.descriptors import write_all as write_all
 from mojiscope.core.errors import Problem
 from mojiscope.core.processes import signals_held
 from mojiscope.core.source import Source

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from mojiscope.core.charsets import ASCII, Charset, Family
 from mojiscope.core.convert.edits import DECLARATION, Edit
 from mojiscope.core.decoders import decoder_for
-from mojiscope.core.document import Block, Document
+from mojiscope.core.document import Block
 from mojiscope.core.errors import Problem
+from mojiscope.core.findings.facts import Facts
 from mojiscope.core.findings.model import Advice, Remedy
 from mojiscope.core.labels.formats import formats_of
 
@@ -18,15 +19,20 @@ if TYPE_CHECKING:
     from mojiscope.core.labels.walk import Walk
 
 
+# Labels are followed from the top of the file. The screen has time for this much between two keys.
+_PREVIEW_REACH = 8 << 20
+
+
 class Relabelling:
-    def __init__(
-        self, document: Document, target: Charset, writes_bom: bool, fallback: Charset | None = None
-    ) -> None:
-        self._document, self._target, self._writes_bom = document, target, writes_bom
+    def __init__(self, facts: Facts, target: Charset, writes_bom: bool, fallback: Charset | None) -> None:
+        self._document, self._target, self._writes_bom = facts.document, target, writes_bom
         self._fallback = fallback
+        self._stop = min(_PREVIEW_REACH, facts.document.size) if facts.is_nearsighted else facts.document.size
 
     def edits(self, block: Block) -> Iterator[Edit]:
         """What `--declaration update` changes in any part of the source, in order."""
+        if block.end > self._stop and any(form.has_parts for form in formats_of(self._document)):
+            raise Problem("labels this far into the file are updated when it is written, but cannot be shown")
         edits: dict[int, Edit] = {}
         for trouble in self._troubles(block):
             label = trouble.label
@@ -59,7 +65,7 @@ class Relabelling:
         from mojiscope.core.labels.walk import Walk
 
         return [
-            Walk(Judge(self._document, form, self._target, self._writes_bom, self._fallback))
+            Walk(Judge(self._document, form, self._target, self._writes_bom, self._fallback), self._stop)
             for form in forms
         ]
 

@@ -39,6 +39,9 @@ class Outcome:
     objection: Objection | None = None  # a reason to stop other than a loss
     overruled: Objection | None = None  # one that `--insist` set aside
     is_unchanged: bool = False  # the output is the source's very bytes
+    # These two may take another pass, and are filled in by `summary.completed`.
+    lossless_options: list[str] = field(default_factory=list)
+    changed_cells: int = 0
 
     @property
     def loss_count(self) -> int:

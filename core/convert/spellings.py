@@ -16,6 +16,8 @@ from mojiscope.core.convert.shaping import with_newlines
 from mojiscope.core.decoders.base import is_mark
 from mojiscope.core.document import Block
 
+ESCAPE = b"\x1b"
+
 
 def copied(block: Block, text: str, newline: str) -> bytes | None:
     """The block's own bytes with other line ends, if that is all that `text` differs in."""
@@ -46,6 +48,8 @@ def respelled(
             lost.update(part_lost)
     if page.end < page.document.size:
         output += page.document.seams.state_at(page.end)
+    if decoder.reset.startswith(ESCAPE):
+        output = output.replace(decoder.reset + ESCAPE, ESCAPE)  # browsers reject two in a row
     return bytes(output), lost
 
 

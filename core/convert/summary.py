@@ -1,13 +1,14 @@
 """What a conversion did and how to lose less, in words for the commands and the review alike."""
 
 from mojiscope.core.characters import plural
-from mojiscope.core.charsets import UTF8, supersets
+from mojiscope.core.charsets import UTF8
 from mojiscope.core.convert.converter import Converter
 from mojiscope.core.convert.edits import DECLARATION, FALLBACK, INVALID, KEPT
 from mojiscope.core.convert.encoder import Encoder, read_back
-from mojiscope.core.convert.plan import Plan
+from mojiscope.core.convert.plan import NEWLINES, Plan
 from mojiscope.core.convert.run import Outcome
 from mojiscope.core.normalization import normalize
+from mojiscope.core.widening import wider_target
 
 _DONE = {"replace": "replaced", "skip": "dropped", "escape": "escaped", "xml": "written as references"}
 
@@ -16,6 +17,8 @@ def changes_made(outcome: Outcome, plan: Plan) -> list[str]:
     said = [f"{plural(outcome.edits[code], code + ' span')} fixed" for code in sorted(plan.fixes)]
     if plan.fallback:
         said.append(f"{plural(outcome.edits[FALLBACK], 'stray sequence')} read as {plan.fallback.name}")
+    if outcome.changed_cells:
+        said.append(f"line ends changed inside {plural(outcome.changed_cells, 'quoted cell')}")
     if outcome.edits[DECLARATION]:
         said.append("charset label updated")
     if outcome.edits[INVALID] and plan.invalid != "stop":
@@ -27,7 +30,23 @@ def changes_made(outcome: Outcome, plan: Plan) -> list[str]:
     return said
 
 
-def lossless_alternatives(converter: Converter, outcome: Outcome) -> list[str]:
+def completed(outcome: Outcome, converter: Converter) -> Outcome:
+    """With the facts that only a summary needs."""
+    plan = converter.plan
+    if outcome.lost_total and plan.unmappable == "stop":
+        outcome.lossless_options = _lossless_options(converter, outcome)
+    if (
+        plan.newline != "keep"
+        and not outcome.is_refused
+        and converter.document.source.name.lower().endswith(".csv")
+    ):
+        from mojiscope.core.csv_cells import count_cells_with_other_line_ends
+
+        outcome.changed_cells = count_cells_with_other_line_ends(converter.document, NEWLINES[plan.newline])
+    return outcome
+
+
+def _lossless_options(converter: Converter, outcome: Outcome) -> list[str]:
     """Options under which none of the lost characters would be lost."""
     from mojiscope.core.convert.fitting import fitted
 
@@ -42,7 +61,7 @@ def lossless_alternatives(converter: Converter, outcome: Outcome) -> list[str]:
     best = min(forms, key=lambda form: strict.encode(forms[form])[1].total())
     if best != (converter.plan.normalize or ""):
         options.append(f"--normalize {best}")
-    wider = next((c for c in supersets(target) if all(read_back(one, c) == one for one in lost)), None)
+    wider = wider_target(target, lost, converter.read_back())
     if wider:
         options.append(f"-t {wider.codec if wider.name == 'windows-31j' else wider.name}")
     return [*options, f"-t {UTF8.name}"]

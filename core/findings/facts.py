@@ -21,7 +21,7 @@ _NEAR_BLOCKS = 8
 class Facts:
     def __init__(self, document: Document, *, nearsighted: bool = False) -> None:
         """`nearsighted` follows UTF-16 regions and long lines only so far, for a screen that must not wait."""
-        self.document, self._nearsighted = document, nearsighted
+        self.document, self.is_nearsighted = document, nearsighted
         self._regions: Regions | None = None
 
     @cached_property
@@ -38,7 +38,7 @@ class Facts:
         """How many odd spaces stand in the indentation of a YAML file."""
         from mojiscope.core.findings.odd_space import yaml_indents
 
-        blocks = self.document.block_ranges()[: _NEAR_BLOCKS if self._nearsighted else None]
+        blocks = self.document.block_ranges()[: _NEAR_BLOCKS if self.is_nearsighted else None]
         return sum(len(yaml_indents(self.document.block(pages))) for pages in blocks)
 
     @cached_property
@@ -53,7 +53,7 @@ class Facts:
     def bidi_pairing(self) -> "Pairing":
         from mojiscope.core.findings.bidi_pairs import Pairing
 
-        return Pairing(self.document, _NEAR // PAGE if self._nearsighted else self.document.page_count)
+        return Pairing(self.document, _NEAR // PAGE if self.is_nearsighted else self.document.page_count)
 
     @cached_property
     def misreadings(self) -> frozenset[str]:
@@ -67,7 +67,7 @@ class Facts:
         from mojiscope.core.utf16_regions import Regions
 
         bounds = self.document.start, self.document.size
-        if self._nearsighted:
+        if self.is_nearsighted:
             near = page.start - page.start % _NEAR
             bounds = max(bounds[0], near - _NEAR_MARGIN), min(bounds[1], near + _NEAR + _NEAR_MARGIN)
         if not self._regions or self._regions.bounds != bounds:

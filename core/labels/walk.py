@@ -16,13 +16,13 @@ _KEPT_BEHIND = BLOCK_PAGES * PAGE
 class Walk:
     """One format's labels, scanned as far as they are asked about. A step far back starts the scan again."""
 
-    def __init__(self, judge: Judge) -> None:
-        self._judge = judge
+    def __init__(self, judge: Judge, stop: int) -> None:
+        self._judge, self._stop = judge, stop
         self._restart()
 
     def _restart(self) -> None:
         document = self._judge.document
-        self._coming = labels_in(document, self._judge.form, document.size)
+        self._coming = labels_in(document, self._judge.form, self._stop)
         self._kept: deque[Trouble] = deque()
         self._floor = self._scanned = 0
 

@@ -83,11 +83,13 @@ class Model:
         """A row for each character, with no regard to its neighbours: quick, and enough to set most readings aside."""
         letters = _codes("".join([folded(character)[:1] or " " for character in characters]))
         rows = self._rows(letters)
-        costs = (self._weights[rows] + self._floors(rows)[:, None]).astype(np.float32) / STEPS_PER_NAT
+        costs: Costs = (self._weights[rows] + self._floors(rows)[:, None]).astype(np.float32)
+        costs /= STEPS_PER_NAT
         costs[letters == ord(" ")] = 0
         shapes = map(typography.shape_of, characters)
         extras = [cost + _CAPITAL * (sign in "ECG") for sign, cost in shapes]
-        return costs + np.array(extras, np.float32)[:, None]
+        costs += np.array(extras, np.float32)[:, None]
+        return costs
 
     def _word_costs(self, some_words: list[str]) -> Costs:
         letters = _codes(f"  {' '.join(some_words)} ")
@@ -103,7 +105,8 @@ class Model:
         borrowed = (costs + self.priors).min(axis=1) + _FOREIGN_WORD
         is_ascii = np.fromiter(map(str.isascii, some_words), np.bool_, len(some_words))
         borrowed[is_ascii] = np.minimum(borrowed, costs[:, 0] + _ENGLISH_WORD)[is_ascii]
-        return np.minimum(costs, borrowed[:, None], out=costs)
+        np.minimum(costs, borrowed[:, None], out=costs)
+        return costs
 
     def _rows(self, keys: NDArray[np.int64]) -> Numbers:
         rows = np.searchsorted(self._keys, keys)

@@ -70,3 +70,15 @@ def test_the_documented_line_does_what_dos2unix_does(folder, data):
     mojiscope("convert", "--newline", "lf", "--bom", "remove", "--invalid", "keep", "--in-place", "a")
     text = data.decode("utf-16").encode() if data.startswith(b"\xff") else data.removeprefix(b"\xef\xbb\xbf")
     assert Path("a").read_bytes() == text.replace(b"\r\n", b"\n")
+
+
+def test_the_summary_counts_the_cells_whose_line_ends_change(folder):
+    Path("a.csv").write_bytes(b'1,"p\nq"\r\n2,r\r\n')
+    assert b"inside 1 quoted cell" in mojiscope("convert", "--newline", "crlf", "a.csv").stderr
+
+
+def test_a_superset_is_advised_only_if_it_reads_the_rest_the_same():
+    data = "東京〜大阪の".encode("shift_jis") + "髙橋さんです".encode("cp932")
+    advice = mojiscope("convert", "-f", "shift_jis", input=data).stderr
+    assert b"--fallback windows-31j" in advice
+    assert b"-f windows-31j" not in advice

@@ -155,6 +155,7 @@ def test_shift_sequences_do_not_depend_on_block_size():
     subject = converter(data, target="iso-2022-jp")
     pages = [unit.data for number in range(subject.document.page_count) for unit in preview(subject, number)]
     assert b"".join(pages) == convert(data, target="iso-2022-jp")[0]
+    assert b"\x1b(B\x1b" not in b"".join(pages)  # an error to browsers
 
 
 def test_a_rare_loss_is_listed_behind_a_flood_of_others():

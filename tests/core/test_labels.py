@@ -293,7 +293,7 @@ def test_parts_in_different_encodings_are_not_relabelled_as_one():
 
     mixed = document(western + russian)
     with pytest.raises(Problem, match="koi8-r"):
-        list(Relabelling(mixed, UTF8, False, LATIN1).edits(mixed.first_page))
+        list(Relabelling(Facts(mixed), UTF8, False, LATIN1).edits(mixed.first_page))
 
 
 def test_a_utf8_table_comment_in_a_latin1_dump_calls_for_a_fallback():
@@ -369,7 +369,7 @@ def test_results_do_not_depend_on_where_a_page_ends(padded, edge, before):
 def test_many_labels_can_be_asked_about_in_any_order():
     old, new = sides(MYSQL * 2000)
     subject = document(old.encode("latin-1"), "latin1")
-    relabelling, numbers = Relabelling(subject, UTF8, False), range(subject.page_count)
+    relabelling, numbers = Relabelling(Facts(subject), UTF8, False, None), range(subject.page_count)
     backwards = [list(relabelling.edits(subject.page(number))) for number in reversed(numbers)]
     assert backwards[::-1] == [list(relabelling.edits(subject.page(number))) for number in numbers]
     assert sum(map(len, backwards)) == 4000
@@ -386,6 +386,6 @@ def test_edits_tile_a_damaged_file(text, damage):
     subject = document(text.encode("latin-1"))
     for label in find_labels(subject):
         assert label.text in text[label.start : label.end]
-    edits = list(Relabelling(subject, UTF8, False, LATIN1).edits(subject.first_page))
+    edits = list(Relabelling(Facts(subject), UTF8, False, LATIN1).edits(subject.first_page))
     edges = [edge for edit in edits for edge in (edit.start, edit.end)]
     assert edges == sorted(edges)

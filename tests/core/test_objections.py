@@ -107,3 +107,8 @@ def test_insisting_still_says_what_was_set_aside():
     output, outcome = convert("café".encode(), "latin1")
     assert output == "cafÃ©".encode()
     assert "UTF-8 already" in outcome.overruled.sentence
+
+
+def test_a_blob_in_a_dump_is_not_converted_as_text():
+    assert objection(b"INSERT INTO t VALUES ('K\xf6ln',_binary 'a\\'\xff\xd8');\n", "cp1252") == []
+    assert objection(b"INSERT INTO t VALUES (_binary 'a\\\\','K\xf6ln');\n", "cp1252") is None

@@ -10,7 +10,7 @@ from mojiscope.core.convert.edits import INVALID, KEPT
 from mojiscope.core.convert.losses import Loss, describe_loss, grouped
 from mojiscope.core.convert.objections import Objection
 from mojiscope.core.convert.run import Outcome, every_loss
-from mojiscope.core.convert.summary import changes_made, lossless_alternatives
+from mojiscope.core.convert.summary import changes_made, completed
 from mojiscope.tui.console import remark
 
 _MOST_GROUPS, _MOST_PLACES = 40, 5
@@ -52,7 +52,7 @@ class ConversionReport:
         stream.write(f"], {dumps(after)[1:]}\n")
 
     def summarise(self, output_words: Sequence[str]) -> None:
-        converter, outcome = self._converter, self._outcome
+        converter, outcome = self._converter, completed(self._outcome, self._converter)
         _list_losses(converter, outcome)
         if outcome.objection:
             self._explain(outcome.objection, output_words)
@@ -144,7 +144,7 @@ def _ways_out(converter: Converter, outcome: Outcome) -> list[str]:
         )
         ways.append(f"To go on despite invalid input: --invalid {'keep, ' * can_keep}replace, skip or escape")
     if outcome.lost_total and plan.unmappable == "stop":
-        alternatives = " or ".join(lossless_alternatives(converter, outcome))
+        alternatives = " or ".join(outcome.lossless_options)
         ways.append(f"To keep the characters that {converter.target.name} would lose: {alternatives}")
         ways.append("To go on without them: --unmappable replace, skip, xml or escape")
     return ways

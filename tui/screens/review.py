@@ -6,6 +6,7 @@ from typing import Any
 from mojiscope.core.convert import output
 from mojiscope.core.convert.converter import Converter
 from mojiscope.core.convert.run import Outcome
+from mojiscope.core.convert.summary import completed
 from mojiscope.core.errors import Problem
 from mojiscope.tui import wording
 from mojiscope.tui.command_line import convert_command
@@ -171,9 +172,10 @@ class Review(Dialog):
             raise Problem(f"the source {change} since it was opened; press Esc, then R to reload")
 
         def work(emit: Emit) -> None:
-            emit(
-                output.write_file(self._converter, path, replace=replace, progress=session.progress_to(emit))
+            outcome = output.write_file(
+                self._converter, path, replace=replace, progress=session.progress_to(emit)
             )
+            emit(completed(outcome, self._converter) if outcome.is_refused else outcome)
 
         self._before, self._progress = _identity(path), 0.0
         self._writing = session.start_job(

@@ -6,7 +6,7 @@ from mojiscope.core.characters import plural
 from mojiscope.core.convert.converter import Converter
 from mojiscope.core.convert.losses import Loss, describe_loss, grouped
 from mojiscope.core.convert.run import Outcome
-from mojiscope.core.convert.summary import changes_made, lossless_alternatives
+from mojiscope.core.convert.summary import changes_made
 from mojiscope.tui import wording
 from mojiscope.tui.rows import Row
 
@@ -52,8 +52,7 @@ class OutcomeFacts:
         row = [(f"{outcome.loss_count:,}{listed}. ", "bad")]
         if not outcome.stopped_by_losses:
             return [*row, ("The policies set with x allow them.", "")]
-        options = lossless_alternatives(self._converter, outcome) if outcome.lost_total else []
-        ways = [_WAYS.get(option) or f"t for {option.split()[1]}" for option in options]
+        ways = [_WAYS.get(option) or f"t for {option.split()[1]}" for option in outcome.lossless_options]
         return [
             *row,
             (f"They stop the write. Esc, then {', or '.join([*ways, 'x for repairs and policies'])}.", ""),
