@@ -1,3 +1,3 @@
-"""The engine: everything about bytes and text, and nothing about terminals."""
+"""mojiscope. All but `tui` is the engine, which knows of bytes and text and nothing of terminals."""
 
 __version__ = "0.1.0"

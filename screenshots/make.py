@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.segment import Segment, Segments
 from rich.terminal_theme import TerminalTheme
 
-from mojiscope.core.source import open_source
+from mojiscope.document.source import open_source
 from mojiscope.tui.app import InspectorApp
 from tests.driver import Driver
 

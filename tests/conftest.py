@@ -17,5 +17,5 @@ def folder(tmp_path, monkeypatch):
 @pytest.fixture
 def fast_paths(monkeypatch):
     """Use the paths meant for large files on files of any size."""
-    for name in ("tally.VECTOR_SIZE", "examine.SIEVE_SIZE"):
-        monkeypatch.setattr(f"mojiscope.core.{name}", 0)
+    for name in ("document.tally.VECTOR_SIZE", "scan.examine.SIEVE_SIZE"):
+        monkeypatch.setattr(f"mojiscope.{name}", 0)

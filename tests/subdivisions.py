@@ -11,5 +11,5 @@ from pathlib import Path
 if __name__ == "__main__":
     entries = json.loads(Path(sys.argv[1]).read_bytes())["3166-2"]
     codes = sorted(entry["code"].replace("-", "").lower() for entry in entries)
-    table = Path(__file__).parent.parent / "core" / "findings" / "subdivisions.xz"
+    table = Path(__file__).parent.parent / "core" / "rules" / "subdivisions.xz"
     table.write_bytes(lzma.compress("\n".join(codes).encode(), preset=1))

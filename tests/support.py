@@ -8,19 +8,19 @@ from pathlib import Path
 
 from hypothesis import strategies as st
 
-from mojiscope.core.charsets import CHARSETS
-from mojiscope.core.convert.converter import Converter
-from mojiscope.core.convert.plan import Plan
-from mojiscope.core.convert.run import run
-from mojiscope.core.decoders import decoder_for
-from mojiscope.core.document import Document
-from mojiscope.core.findings.facts import Facts
-from mojiscope.core.findings.model import Severity
-from mojiscope.core.mojibake.misreadings import byte_table
-from mojiscope.core.names import resolve
-from mojiscope.core.report import Report
-from mojiscope.core.seams import PAGE
-from mojiscope.core.source import Source
+from mojiscope.charsets.aliases import resolve
+from mojiscope.charsets.decoders import decoder_for
+from mojiscope.charsets.table import CHARSETS
+from mojiscope.convert.converter import Converter
+from mojiscope.convert.plan import Plan
+from mojiscope.convert.run import run
+from mojiscope.diagnose.report import Report
+from mojiscope.document.pages import Document
+from mojiscope.document.seams import PAGE
+from mojiscope.document.source import Source
+from mojiscope.history.mojibake.misreadings import byte_table
+from mojiscope.rules.facts import Facts
+from mojiscope.rules.model import Severity
 
 ROOT = Path(__file__).parent.parent
 COMMAND = str(Path(sys.executable).with_name("mojiscope"))

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from mojiscope.core.findings.catalogue import KINDS
-from mojiscope.tui.keys import BINDINGS
+from mojiscope.rules.catalogue import KINDS
+from mojiscope.tui.model.keys import BINDINGS
 from tests.support import COMMAND, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

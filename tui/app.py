@@ -9,17 +9,17 @@ from functools import partial
 from textual import events
 from textual.app import App, ComposeResult
 
-from mojiscope.core.errors import Problem, describe_bug
-from mojiscope.core.processes import ENDING_SIGNALS
-from mojiscope.core.source import Source, Spool
-from mojiscope.core.typed import Place
-from mojiscope.tui import jobs, jumps
-from mojiscope.tui.canvas import Canvas
+from mojiscope.document.source import Source, Spool
+from mojiscope.document.user_input import Place
+from mojiscope.errors import Problem, describe_bug
+from mojiscope.system.processes import ENDING_SIGNALS
 from mojiscope.tui.inspector import Inspector
-from mojiscope.tui.interruption import interrupt, interruptibly
 from mojiscope.tui.keyboard import CTRL_C_SIGNAL, KeyboardDriver
-from mojiscope.tui.session import Session
-from mojiscope.tui.state import State
+from mojiscope.tui.model import jobs, jumps
+from mojiscope.tui.model.interruption import interrupt, interruptibly
+from mojiscope.tui.model.session import Session
+from mojiscope.tui.model.state import State
+from mojiscope.tui.widgets.canvas import Canvas
 
 # A held key must not queue more frames than 1 Mbit/s can carry away.
 _BYTES_PER_SECOND, _BURST_SECONDS = 110_000, 0.08

@@ -4,16 +4,16 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
-from mojiscope.core.errors import Problem
-from mojiscope.core.source import open_source
-from mojiscope.tui import jumps
-from mojiscope.tui.keys import BINDINGS
+from mojiscope.document.source import open_source
+from mojiscope.errors import Problem
 from mojiscope.tui.layout import Layout
-from mojiscope.tui.panes import file_map
-from mojiscope.tui.panes.base import Pane
+from mojiscope.tui.model import jumps
+from mojiscope.tui.model.keys import BINDINGS
+from mojiscope.tui.model.session import Session
+from mojiscope.tui.model.state import PANE_COUNT, RADIXES, after
 from mojiscope.tui.screens.dialog import Dialog, Host
-from mojiscope.tui.session import Session
-from mojiscope.tui.state import PANE_COUNT, RADIXES, after
+from mojiscope.tui.widgets.panes import file_map
+from mojiscope.tui.widgets.panes.base import Pane
 
 _WHEEL_ROWS = 3
 # A dialog works through its whole field on every key.

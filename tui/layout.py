@@ -4,23 +4,23 @@ from bisect import bisect_right
 from functools import lru_cache
 from typing import Any
 
-from mojiscope.core.characters import plural
-from mojiscope.core.document import Document
-from mojiscope.core.errors import Problem
-from mojiscope.core.findings.model import Advice
-from mojiscope.core.verdict import Diagnosis
-from mojiscope.tui import wording
-from mojiscope.tui.canvas import Frame
-from mojiscope.tui.glyphs import size_in_words
-from mojiscope.tui.panes import detail, header
-from mojiscope.tui.panes.base import Pane
-from mojiscope.tui.panes.byte_panes import SourceBytes, TargetBytes
-from mojiscope.tui.panes.file_map import FileMap
-from mojiscope.tui.panes.look import Look
-from mojiscope.tui.panes.trio import Trio
-from mojiscope.tui.rows import Row, apart, fit, hints, width_of, wrap
+from mojiscope.diagnose.verdict import Diagnosis
+from mojiscope.document.pages import Document
+from mojiscope.errors import Problem
+from mojiscope.rules.model import Advice
+from mojiscope.tui.model.session import Session
 from mojiscope.tui.screens.dialog import Dialog
-from mojiscope.tui.session import Session
+from mojiscope.tui.text import wording
+from mojiscope.tui.text.rows import Row, apart, fit, hints, width_of, wrap
+from mojiscope.tui.text.safe_text import size_in_words
+from mojiscope.tui.widgets.canvas import Frame
+from mojiscope.tui.widgets.panes import detail, header
+from mojiscope.tui.widgets.panes.base import Pane
+from mojiscope.tui.widgets.panes.byte_panes import SourceBytes, TargetBytes
+from mojiscope.tui.widgets.panes.file_map import FileMap
+from mojiscope.tui.widgets.panes.look import Look
+from mojiscope.tui.widgets.panes.trio import Trio
+from mojiscope.unicode.characters import plural
 
 LEAST_WIDTH, LEAST_HEIGHT = 48, 14
 _LEAST_PANE_HEIGHT = 3
@@ -30,7 +30,7 @@ _HINTS = {"e": "read", "t": "target", "]": "next", "w": "write", "p": "preview",
 
 @lru_cache(maxsize=8)
 def _matches(document: Document, page: int, query: object) -> tuple[list[int], list[int]]:
-    from mojiscope.core.search import Query, matches_on
+    from mojiscope.document.search import Query, matches_on
 
     assert isinstance(query, Query)
     spans = [

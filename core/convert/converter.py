@@ -5,19 +5,19 @@ from collections.abc import Iterator
 from functools import cached_property, partial, reduce
 from typing import NamedTuple
 
-from mojiscope.core.charsets import Family
-from mojiscope.core.convert import edits, shortcuts, spellings
-from mojiscope.core.convert.edits import Edit, Stage, apply_stages
-from mojiscope.core.convert.encoder import Encoder, substitute
-from mojiscope.core.convert.fallback import fallback_edits
-from mojiscope.core.convert.plan import NEWLINES, Plan
-from mojiscope.core.convert.relabel import Relabelling
-from mojiscope.core.convert.shaping import Shaper
-from mojiscope.core.convert.spellings import ESCAPE
-from mojiscope.core.decoders import decoder_for
-from mojiscope.core.document import Block
-from mojiscope.core.examine import Examiner, goes_on
-from mojiscope.core.findings.facts import Facts
+from mojiscope.charsets.decoders import decoder_for
+from mojiscope.charsets.encoder import Encoder, substitute
+from mojiscope.charsets.table import Family
+from mojiscope.convert import edits, shortcuts, spellings
+from mojiscope.convert.edits import Edit, Stage, apply_stages
+from mojiscope.convert.fallback import fallback_edits
+from mojiscope.convert.plan import NEWLINES, Plan
+from mojiscope.convert.relabel import Relabelling
+from mojiscope.convert.shaping import Shaper
+from mojiscope.convert.spellings import ESCAPE
+from mojiscope.document.pages import Block
+from mojiscope.rules.facts import Facts
+from mojiscope.scan.examine import Examiner, goes_on
 
 Piece = Edit | Block
 

@@ -5,7 +5,7 @@ import os
 import stat
 from contextlib import suppress
 
-from mojiscope.core.descriptors import Descriptor
+from mojiscope.system.descriptors import Descriptor
 
 _FLUSH_STEP = 8 << 20
 _SUFFIX = ".tmp"

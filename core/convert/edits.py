@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from mojiscope.core.decoders.base import MARK_BASE, MARKS
-from mojiscope.core.document import Block
-from mojiscope.core.errors import Problem
-from mojiscope.core.findings.invalid import invalid_spans
+from mojiscope.charsets.decoders.base import MARK_BASE, MARKS
+from mojiscope.document.pages import Block
+from mojiscope.errors import Problem
+from mojiscope.rules.invalid import invalid_spans
 
 
 class Edit(NamedTuple):

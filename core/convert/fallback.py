@@ -9,14 +9,14 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
 
-from mojiscope.core.characters import category
-from mojiscope.core.charsets import UTF8, Charset
-from mojiscope.core.convert.edits import FALLBACK, Edit
-from mojiscope.core.convert.encoder import read_back
-from mojiscope.core.decoders import decoder_for
-from mojiscope.core.decoders.base import LONGEST_SEQUENCE, MARKS, is_mark
-from mojiscope.core.document import Block
-from mojiscope.core.findings.invalid import invalid_spans
+from mojiscope.charsets.decoders import decoder_for
+from mojiscope.charsets.decoders.base import LONGEST_SEQUENCE, MARKS, is_mark
+from mojiscope.charsets.encoder import read_back
+from mojiscope.charsets.table import UTF8, Charset
+from mojiscope.convert.edits import FALLBACK, Edit
+from mojiscope.document.pages import Block
+from mojiscope.rules.invalid import invalid_spans
+from mojiscope.unicode.characters import category
 
 _FAULTY_LINE = re.compile(f"(?<![^\r\n])[^\r\n\udc01-\udc08]*{MARKS}[^\r\n]*")
 _VALID_STRETCH = re.compile("[^\0-\x7f\udc01-\udc08]+")

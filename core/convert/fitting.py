@@ -6,9 +6,9 @@ from itertools import combinations
 
 import regex
 
-from mojiscope.core.charsets import Charset
-from mojiscope.core.convert.encoder import Encoder, read_back
-from mojiscope.core.normalization import normalize
+from mojiscope.charsets.encoder import Encoder, read_back
+from mojiscope.charsets.table import Charset
+from mojiscope.unicode.normalization import normalize
 
 # A character with its marks, or a Hangul syllable spelled in letters.
 _CLUSTER = regex.compile(r"[^\0-\x7f][\p{M}\u1160-\u11ff]*|[ -~]\p{M}+")

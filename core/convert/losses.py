@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mojiscope.core.characters import has_glyph, hex_bytes, named, shown
-from mojiscope.core.charsets import Charset
-from mojiscope.core.convert.converter import Converter
-from mojiscope.core.convert.edits import INVALID, KEPT, LOSSY, Edit
-from mojiscope.core.convert.encoder import read_back
-from mojiscope.core.document import Block
-from mojiscope.core.tally import Position
+from mojiscope.charsets.encoder import read_back
+from mojiscope.charsets.table import Charset
+from mojiscope.convert.converter import Converter
+from mojiscope.convert.edits import INVALID, KEPT, LOSSY, Edit
+from mojiscope.document.pages import Block
+from mojiscope.document.tally import Position
+from mojiscope.unicode.characters import has_glyph, hex_bytes, named, shown
 
 
 class Loss(NamedTuple):

@@ -4,14 +4,14 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
-from mojiscope.core.characters import hex_bytes, named, shown
-from mojiscope.core.charsets import CHARSETS, UTF8, Charset, Family
-from mojiscope.core.convert.converter import Converter
-from mojiscope.core.convert.edits import FALLBACK, Edit
-from mojiscope.core.decoders import decoder_for
-from mojiscope.core.document import Block, Document
-from mojiscope.core.findings.model import Advice, Remedy
-from mojiscope.core.tally import VECTOR_SIZE, tally
+from mojiscope.charsets.decoders import decoder_for
+from mojiscope.charsets.table import CHARSETS, UTF8, Charset, Family
+from mojiscope.convert.converter import Converter
+from mojiscope.convert.edits import FALLBACK, Edit
+from mojiscope.document.pages import Block, Document
+from mojiscope.document.tally import VECTOR_SIZE, tally
+from mojiscope.rules.model import Advice, Remedy
+from mojiscope.unicode.characters import hex_bytes, named, shown
 
 # The Windows page that is usually meant by each ISO page. It has punctuation where they have controls.
 _WINDOWS_PAGES = {
@@ -66,7 +66,7 @@ class Objector:
         may_be_wide = b"\0" in block.data or (is_first and b"\n" not in document.head)
         if not (self._source.extends_ascii and may_be_wide) or "utf16-region" in self._plan.fixes:
             return None
-        from mojiscope.core.suggest.sample import wide_reading
+        from mojiscope.rules.utf16_region import wide_reading
 
         damage = f"reading it as {self._source.name}, a byte at a time, would wreck it"
         if is_first and not document.reading.bom and (wide := wide_reading(facts)):
@@ -80,7 +80,7 @@ class Objector:
     def _narrow_as_wide(self, block: Block) -> Objection | None:
         if self._source.family is not Family.UTF16:
             return None
-        from mojiscope.core.findings import ascii_region
+        from mojiscope.rules import ascii_region
 
         for region in ascii_region.find(block, self._converter.facts):
             sentence = (
@@ -117,7 +117,7 @@ class Objector:
             return None
         if block.data.isascii() or source.name == "us-ascii":
             return None  # in ASCII every such byte is a loss already
-        from mojiscope.core.convert.real_utf8 import real_utf8_in
+        from mojiscope.convert.real_utf8 import real_utf8_in
 
         for start, end in real_utf8_in(block, lambda: self._is_all_utf8):
             if not self._is_mended(start, end):
@@ -168,7 +168,7 @@ class Objector:
         doubled = seams.cr * 2 + seams.lf
         data = block.data + document.source.read(block.end, block.end + len(doubled))
         if document.size >= VECTOR_SIZE and len(seams.cr) == 1:
-            from mojiscope.core.vector import has_repeated
+            from mojiscope.unicode.vector import has_repeated
 
             if not has_repeated(data, seams.cr[0]):
                 return None

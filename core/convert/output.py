@@ -6,16 +6,16 @@ import stat
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from mojiscope.core.charsets import Charset
-from mojiscope.core.convert import permissions
-from mojiscope.core.convert.converter import Converter
-from mojiscope.core.convert.draft import Draft
-from mojiscope.core.convert.permissions import Access
-from mojiscope.core.convert.run import MOST_LOSSES, Outcome, Progress, run
-from mojiscope.core.descriptors import Descriptor
-from mojiscope.core.errors import Problem
-from mojiscope.core.processes import signals_held
-from mojiscope.core.source import Source
+from mojiscope.charsets.table import Charset
+from mojiscope.convert import permissions
+from mojiscope.convert.converter import Converter
+from mojiscope.convert.draft import Draft
+from mojiscope.convert.permissions import Access
+from mojiscope.convert.run import MOST_LOSSES, Outcome, Progress, run
+from mojiscope.document.source import Source
+from mojiscope.errors import Problem
+from mojiscope.system.descriptors import Descriptor
+from mojiscope.system.processes import signals_held
 
 
 class Exists(Problem):

@@ -6,7 +6,7 @@ import struct
 from contextlib import suppress
 from typing import NamedTuple
 
-from mojiscope.core.errors import Problem
+from mojiscope.errors import Problem
 
 # Linux keeps a file's ACL in this attribute: a version, then a tag, permissions and an id for each entry.
 _ACL = "system.posix_acl_access"

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from mojiscope.core.charsets import UTF8, Charset, Family
-from mojiscope.core.document import Document
-from mojiscope.core.errors import Problem
-from mojiscope.core.names import Choice
+from mojiscope.charsets.aliases import Choice
+from mojiscope.charsets.table import UTF8, Charset, Family
+from mojiscope.document.pages import Document
+from mojiscope.errors import Problem
 
 BOM_MODES = ("add", "remove", "keep")
 NEWLINES = {"keep": "", "lf": "\n", "crlf": "\r\n", "cr": "\r", "nel": "\x85"}

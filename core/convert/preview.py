@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mojiscope.core.convert.converter import Converter
-from mojiscope.core.convert.edits import INVALID, LOSSY, Edit
-from mojiscope.core.convert.encoder import substitute
-from mojiscope.core.convert.losses import kind_of, lost_in
-from mojiscope.core.decoders import decoder_for
-from mojiscope.core.document import Block
+from mojiscope.charsets.decoders import decoder_for
+from mojiscope.charsets.encoder import substitute
+from mojiscope.convert.converter import Converter
+from mojiscope.convert.edits import INVALID, LOSSY, Edit
+from mojiscope.convert.losses import kind_of, lost_in
+from mojiscope.document.pages import Block
 
 BOM = "bom"
 LOSS_CAUSES = (INVALID, "unmappable", "changed")

@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import islice
 
-from mojiscope.core.charsets import Charset
-from mojiscope.core.convert.fallback import is_latin
-from mojiscope.core.decoders import decoder_for
-from mojiscope.core.document import Block
-from mojiscope.core.tally import VECTOR_SIZE
+from mojiscope.charsets.decoders import decoder_for
+from mojiscope.charsets.table import Charset
+from mojiscope.convert.fallback import is_latin
+from mojiscope.document.pages import Block
+from mojiscope.document.tally import VECTOR_SIZE
 
 _FIELD_END = re.compile(rb'[\r\n\t,;"<>]')
 # How far a field is followed either way. More text than this leaves no doubt.
@@ -57,7 +57,7 @@ def _is_valid(data: bytes) -> bool:
 
 
 def _leads(fields: list[bytes], charset: Charset) -> list[float]:
-    from mojiscope.core.language.model import model
+    from mojiscope.language.model import model
 
     as_utf8 = [field.decode() for field in fields]
     costs = model().best_costs([*as_utf8, *map(decoder_for(charset).decode, fields)]).tolist()
@@ -89,7 +89,7 @@ def _valid_run() -> re.Pattern[bytes]:
 
 def _valid_fields(data: bytes, *, in_bulk: bool) -> Iterator[Span]:
     if in_bulk:
-        from mojiscope.core.vector import utf8_run_starts
+        from mojiscope.unicode.vector import utf8_run_starts
 
         runs = filter(None, (_valid_run().match(data, start) for start in utf8_run_starts(data)))
     else:

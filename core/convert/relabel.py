@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from mojiscope.core.charsets import ASCII, Charset, Family
-from mojiscope.core.convert.edits import DECLARATION, Edit
-from mojiscope.core.decoders import decoder_for
-from mojiscope.core.document import Block
-from mojiscope.core.errors import Problem
-from mojiscope.core.findings.facts import Facts
-from mojiscope.core.findings.model import Advice, Remedy
-from mojiscope.core.labels.formats import formats_of
+from mojiscope.charsets.decoders import decoder_for
+from mojiscope.charsets.table import ASCII, Charset, Family
+from mojiscope.convert.edits import DECLARATION, Edit
+from mojiscope.document.labels.formats import formats_of
+from mojiscope.document.pages import Block
+from mojiscope.errors import Problem
+from mojiscope.rules.facts import Facts
+from mojiscope.rules.model import Advice, Remedy
 
 if TYPE_CHECKING:
-    from mojiscope.core.labels.judge import Trouble
-    from mojiscope.core.labels.model import Label
-    from mojiscope.core.labels.walk import Walk
+    from mojiscope.document.labels.judge import Trouble
+    from mojiscope.document.labels.model import Label
+    from mojiscope.document.labels.walk import Walk
 
 
 # Labels are followed from the top of the file. The screen has time for this much between two keys.
@@ -61,8 +61,8 @@ class Relabelling:
     def _walks(self) -> "list[Walk]":
         if not (forms := formats_of(self._document)):
             return []
-        from mojiscope.core.labels.judge import Judge
-        from mojiscope.core.labels.walk import Walk
+        from mojiscope.document.labels.judge import Judge
+        from mojiscope.document.labels.walk import Walk
 
         return [
             Walk(Judge(self._document, form, self._target, self._writes_bom, self._fallback), self._stop)

@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
-from mojiscope.core.convert.converter import Converted, Converter
-from mojiscope.core.convert.edits import INVALID
-from mojiscope.core.convert.losses import Loss, losses_on
-from mojiscope.core.convert.objections import Objection, Objector
-from mojiscope.core.document import BLOCK_PAGES, split
-from mojiscope.core.examine import describe, refusal
-from mojiscope.core.parallel import Write, ordered_writes
-from mojiscope.core.scan import position_finder
+from mojiscope.convert.converter import Converted, Converter
+from mojiscope.convert.edits import INVALID
+from mojiscope.convert.losses import Loss, losses_on
+from mojiscope.convert.objections import Objection, Objector
+from mojiscope.document.pages import BLOCK_PAGES, split
+from mojiscope.scan.examine import describe, refusal
+from mojiscope.scan.scanner import position_finder
+from mojiscope.system.parallel import Write, ordered_writes
 
 MOST_LOSSES = 1000
 # Half the usual block, since escapes can make the output sixteen times its size.

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import AnyStr
 
-from mojiscope.core.charsets import Charset, Family
-from mojiscope.core.convert.edits import NEWLINE, NORMALIZED, Edit
-from mojiscope.core.convert.encoder import Encoder
-from mojiscope.core.convert.plan import NEWLINES, Plan
-from mojiscope.core.document import Block
+from mojiscope.charsets.encoder import Encoder
+from mojiscope.charsets.table import Charset, Family
+from mojiscope.convert.edits import NEWLINE, NORMALIZED, Edit
+from mojiscope.convert.plan import NEWLINES, Plan
+from mojiscope.document.pages import Block
 
 NEXT_LINE = "\x85"  # the line end of EBCDIC
 
@@ -29,11 +29,11 @@ class Shaper:
 
     def shaped(self, text: str) -> str:
         if self._form == "fit":
-            from mojiscope.core.convert.fitting import fitted
+            from mojiscope.convert.fitting import fitted
 
             text = fitted(text, self._encoder)
         elif self._form:
-            from mojiscope.core.normalization import normalize
+            from mojiscope.unicode.normalization import normalize
 
             text = normalize(self._form, text)
         return self.with_newlines(text)
@@ -48,8 +48,8 @@ class Shaper:
     def normal_form_edits(self, block: Block) -> Iterator[Edit]:
         if not self._form:
             return
-        from mojiscope.core.convert.fitting import fitting_changes
-        from mojiscope.core.normalization import changes
+        from mojiscope.convert.fitting import fitting_changes
+        from mojiscope.unicode.normalization import changes
 
         text = block.text
         found = fitting_changes(text, self._encoder) if self._form == "fit" else changes(self._form, text)

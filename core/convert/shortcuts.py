@@ -4,14 +4,14 @@ import re
 from collections import Counter
 from functools import cache
 
-from mojiscope.core.charsets import UTF8, Charset, Family
-from mojiscope.core.convert.edits import FALLBACK, INVALID, in_place_of_invalid
-from mojiscope.core.convert.fallback import is_latin
-from mojiscope.core.convert.plan import NEWLINES, Plan
-from mojiscope.core.convert.shaping import with_newlines
-from mojiscope.core.decoders import decoder_for
-from mojiscope.core.document import Block
-from mojiscope.core.tally import Tally, tally
+from mojiscope.charsets.decoders import decoder_for
+from mojiscope.charsets.table import UTF8, Charset, Family
+from mojiscope.convert.edits import FALLBACK, INVALID, in_place_of_invalid
+from mojiscope.convert.fallback import is_latin
+from mojiscope.convert.plan import NEWLINES, Plan
+from mojiscope.convert.shaping import with_newlines
+from mojiscope.document.pages import Block
+from mojiscope.document.tally import Tally, tally
 
 _ESCAPED_BYTE = re.compile("([\udc80-\udcff])")
 

@@ -9,12 +9,12 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import chain, repeat
 
-from mojiscope.core.charsets import Family
-from mojiscope.core.convert.edits import KEPT, Edit
-from mojiscope.core.convert.encoder import Encoder, read_back
-from mojiscope.core.convert.shaping import with_newlines
-from mojiscope.core.decoders.base import is_mark
-from mojiscope.core.document import Block
+from mojiscope.charsets.decoders.base import is_mark
+from mojiscope.charsets.encoder import Encoder, read_back
+from mojiscope.charsets.table import Family
+from mojiscope.convert.edits import KEPT, Edit
+from mojiscope.convert.shaping import with_newlines
+from mojiscope.document.pages import Block
 
 ESCAPE = b"\x1b"
 

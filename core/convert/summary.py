@@ -1,14 +1,14 @@
 """What a conversion did and how to lose less, in words for the commands and the review alike."""
 
-from mojiscope.core.characters import plural
-from mojiscope.core.charsets import UTF8
-from mojiscope.core.convert.converter import Converter
-from mojiscope.core.convert.edits import DECLARATION, FALLBACK, INVALID, KEPT
-from mojiscope.core.convert.encoder import Encoder, read_back
-from mojiscope.core.convert.plan import NEWLINES, Plan
-from mojiscope.core.convert.run import Outcome
-from mojiscope.core.normalization import normalize
-from mojiscope.core.widening import wider_target
+from mojiscope.charsets.encoder import Encoder, read_back
+from mojiscope.charsets.table import UTF8
+from mojiscope.convert.converter import Converter
+from mojiscope.convert.edits import DECLARATION, FALLBACK, INVALID, KEPT
+from mojiscope.convert.plan import NEWLINES, Plan
+from mojiscope.convert.run import Outcome
+from mojiscope.rules.widening import wider_target
+from mojiscope.unicode.characters import plural
+from mojiscope.unicode.normalization import normalize
 
 _DONE = {"replace": "replaced", "skip": "dropped", "escape": "escaped", "xml": "written as references"}
 
@@ -40,7 +40,7 @@ def completed(outcome: Outcome, converter: Converter) -> Outcome:
         and not outcome.is_refused
         and converter.document.source.name.lower().endswith(".csv")
     ):
-        from mojiscope.core.csv_cells import count_cells_with_other_line_ends
+        from mojiscope.document.csv_positions import count_cells_with_other_line_ends
 
         outcome.changed_cells = count_cells_with_other_line_ends(converter.document, NEWLINES[plan.newline])
     return outcome
@@ -48,7 +48,7 @@ def completed(outcome: Outcome, converter: Converter) -> Outcome:
 
 def _lossless_options(converter: Converter, outcome: Outcome) -> list[str]:
     """Options under which none of the lost characters would be lost."""
-    from mojiscope.core.convert.fitting import fitted
+    from mojiscope.convert.fitting import fitted
 
     target, document, lost = converter.target, converter.document, outcome.lost
     first = next((loss.offset for loss in outcome.losses if loss.character), 0)

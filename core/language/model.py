@@ -11,9 +11,9 @@ from itertools import chain
 
 from numpy.typing import NDArray
 
-from mojiscope.core.language import typography
-from mojiscope.core.language.words import folded, words
-from mojiscope.core.vector import np
+from mojiscope.language import typography
+from mojiscope.language.words import folded, words
+from mojiscope.unicode.vector import np
 
 MODEL_PATH = os.path.join(os.path.dirname(__file__), "trigrams.npz")
 STEPS_PER_NAT = 4  # weights are stored as whole steps

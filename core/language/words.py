@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from mojiscope.core.language.typography import LETTERS, VOWEL_POINT, shape_of
+from mojiscope.language.typography import LETTERS, VOWEL_POINT, shape_of
 
 # Thai and East Asian writing may touch a Latin word without being part of it.
 _UNSPACED = "\u0e00-\u0e7f\u3005-\ud7ff"

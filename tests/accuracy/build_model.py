@@ -9,7 +9,7 @@ import lzma
 from collections import Counter, defaultdict
 from math import log
 
-from mojiscope.core.suggest import language
+from mojiscope.diagnose.suggest import language
 from tests.accuracy import sources
 
 # By the cost, in nats, of supposing the language.

@@ -9,13 +9,13 @@ import json
 import sys
 from pathlib import Path
 
-from mojiscope.core import names
-from mojiscope.core.charsets import CHARSETS
-from mojiscope.core.convert.encoder import Encoder
-from mojiscope.core.decoders import decoder_for
-from mojiscope.core.errors import Problem
-from mojiscope.core.source import Source
-from mojiscope.core.suggest.readings import suggest
+from mojiscope.charsets import aliases
+from mojiscope.charsets.decoders import decoder_for
+from mojiscope.charsets.encoder import Encoder
+from mojiscope.charsets.table import CHARSETS
+from mojiscope.diagnose.suggest.readings import suggest
+from mojiscope.document.source import Source
+from mojiscope.errors import Problem
 from tests.support import convert, found
 
 # Input, settings, expected output. Left out: where dos2unix keeps lone CRs or NULs apart, or has its own tables.
@@ -89,7 +89,7 @@ def whatwg(folder):
     for group in json.loads((folder / "encodings.json").read_text()):
         for label in (label for encoding in group["encodings"] for label in encoding["labels"]):
             try:
-                yield "WHATWG label resolves", label, bool(names.resolve(label))
+                yield "WHATWG label resolves", label, bool(aliases.resolve(label))
             except Problem as problem:
                 yield (
                     "WHATWG label is refused as unsupported or ambiguous",

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import chardet
 
-from mojiscope.core.names import resolve
-from mojiscope.core.source import Source
-from mojiscope.core.suggest.readings import suggest
+from mojiscope.charsets.aliases import resolve
+from mojiscope.diagnose.suggest.readings import suggest
+from mojiscope.document.source import Source
 from tests.accuracy import samples
 from tests.support import report as report_of
 

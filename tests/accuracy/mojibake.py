@@ -13,9 +13,9 @@ from pathlib import Path
 
 import ftfy
 
-from mojiscope.core.mojibake import find_spans, gather_evidence
-from mojiscope.core.mojibake.anchors import find_anchor
-from mojiscope.core.mojibake.misreadings import MISREADINGS
+from mojiscope.history.mojibake import find_spans, gather_evidence
+from mojiscope.history.mojibake.anchors import find_anchor
+from mojiscope.history.mojibake.misreadings import MISREADINGS
 from tests.support import damage
 
 SCRIPTS = {"LATIN": "Latin", "CYRILLIC": "Cyrillic", "GREEK": "Greek"} | dict.fromkeys(

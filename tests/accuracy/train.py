@@ -13,9 +13,9 @@ from pathlib import Path
 
 import numpy as np
 
-from mojiscope.core.language import model
-from mojiscope.core.language.typography import shape_of
-from mojiscope.core.language.words import words
+from mojiscope.language import model
+from mojiscope.language.typography import shape_of
+from mojiscope.language.words import words
 from tests.accuracy import sources
 
 # By the cost, in nats, of supposing the language.

@@ -6,7 +6,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from mojiscope.core.parallel import core_count
+from mojiscope.system.parallel import core_count
 from tests.benchmarks import commands, screen
 from tests.benchmarks.texts import Files
 

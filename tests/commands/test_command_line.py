@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from mojiscope.core import __version__
-from mojiscope.tui.arguments import COMMANDS
-from mojiscope.tui.glyphs import shell_word
+from mojiscope import __version__
+from mojiscope.tui.cli.arguments import COMMANDS
+from mojiscope.tui.text.safe_text import shell_word
 from tests.support import json_of, mojiscope
 
 HOSTILE_NAME = os.fsdecode(b"\x1b]0;x\x07[b]\xe2\x80\xae\xff\n$(id).txt")
@@ -102,11 +102,12 @@ def imported_by(code):
 
 def test_the_core_and_the_commands_never_import_the_screen(folder):
     (folder / "a").write_bytes(b"caf\xe9")
-    core = """import pkgutil, mojiscope.core as core
-for module in pkgutil.walk_packages(core.__path__, "mojiscope.core."):
-    __import__(module.name)"""
+    core = """import pkgutil, mojiscope as core
+for module in pkgutil.walk_packages(core.__path__, "mojiscope."):
+    if not module.name.startswith("mojiscope.tui."):
+        __import__(module.name)"""
     assert not imported_by(core) & {"textual", "rich"}
-    commands = """from mojiscope.tui.cli import run
+    commands = """from mojiscope.tui.cli.main import run
 for name in "check", "convert", "detect", "explain":
     run([name, "a"])"""
     assert "textual" not in imported_by(commands)

@@ -10,13 +10,13 @@ import time
 
 import pytest
 
-from mojiscope.core.convert.converter import Converter
-from mojiscope.core.convert.output import write_file
-from mojiscope.core.convert.plan import Plan
-from mojiscope.core.document import Document
-from mojiscope.core.errors import Problem
-from mojiscope.core.findings.facts import Facts
-from mojiscope.core.source import open_source
+from mojiscope.convert.converter import Converter
+from mojiscope.convert.output import write_file
+from mojiscope.convert.plan import Plan
+from mojiscope.document.pages import Document
+from mojiscope.document.source import open_source
+from mojiscope.errors import Problem
+from mojiscope.rules.facts import Facts
 from tests.support import COMMAND, mojiscope
 
 
@@ -169,9 +169,9 @@ def bound_by_permissions():
 
 
 REHEARSAL = """import sys
-from mojiscope.core.convert.output import rehearse
-from mojiscope.core.errors import Problem
-from mojiscope.core.source import open_source
+from mojiscope.convert.output import rehearse
+from mojiscope.errors import Problem
+from mojiscope.document.source import open_source
 path, source = sys.argv[1:]
 try:
     rehearse(path, open_source(source), replace=False, in_place=path == source)

@@ -42,7 +42,7 @@ def test_remarks_that_cannot_be_made_spoil_nothing(folder, streams, words):
     assert Path("out").read_bytes() == b"\xe9\n"
 
 
-@pytest.mark.parametrize("module", ["mojiscope.tui.cli", "argparse", "mojiscope.core.document"])
+@pytest.mark.parametrize("module", ["mojiscope.tui.cli.main", "argparse", "mojiscope.document.pages"])
 def test_ctrl_c_during_start_up_is_quiet(module):
     code = f"""import os, runpy, sys
 sys.addaudithook(lambda event, details: event == "import" and details[0] == {module!r} and os.kill(os.getpid(), 2))

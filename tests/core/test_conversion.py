@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mojiscope.core.charsets import CHARSETS
-from mojiscope.core.convert.preview import preview
-from mojiscope.core.findings.catalogue import FIXABLE
-from mojiscope.core.findings.model import Severity
+from mojiscope.charsets.table import CHARSETS
+from mojiscope.convert.preview import preview
+from mojiscope.rules.catalogue import FIXABLE
+from mojiscope.rules.model import Severity
 from tests.support import FAMILIES, any_file, convert, converter, document, found
 
 

@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mojiscope.core import names
-from mojiscope.core.charsets import CHARSETS
-from mojiscope.core.decoders.base import MARKS
-from mojiscope.core.errors import Problem
-from mojiscope.core.findings.model import Severity
-from mojiscope.core.source import Source
-from mojiscope.core.tally import Tally, tally
+from mojiscope.charsets import aliases
+from mojiscope.charsets.decoders.base import MARKS
+from mojiscope.charsets.table import CHARSETS
+from mojiscope.document.source import Source
+from mojiscope.document.tally import Tally, tally
+from mojiscope.errors import Problem
+from mojiscope.rules.model import Severity
 from tests.support import FAMILIES, STUDIED, any_file, convert, document, files, found, report
 
 
@@ -202,14 +202,14 @@ def test_seams_in_an_unbroken_run_do_not_depend_on_the_order_of_asking(data, nam
     ],
 )
 def test_names_as_people_type_them(typed, name):
-    assert names.resolve(typed).charset.name == name
+    assert aliases.resolve(typed).charset.name == name
 
 
 def test_every_name_and_codec_resolves_to_itself():
     for charset in CHARSETS.values():
-        assert names.resolve(charset.name.upper()).charset == charset
-        assert names.resolve(charset.codec).charset.codec == charset.codec
-        assert {names.resolve(label).charset for label in names.labels_of(charset)} == {charset}
+        assert aliases.resolve(charset.name.upper()).charset == charset
+        assert aliases.resolve(charset.codec).charset.codec == charset.codec
+        assert {aliases.resolve(label).charset for label in aliases.labels_of(charset)} == {charset}
 
 
 def test_ucs4_is_big_endian_with_no_bom_as_in_iconv():
@@ -222,15 +222,15 @@ def test_ucs4_is_big_endian_with_no_bom_as_in_iconv():
 )
 def test_an_ambiguous_name_asks(typed, answer):
     with pytest.raises(Problem, match=f"ambiguous.*{answer}"):
-        names.resolve(typed)
+        aliases.resolve(typed)
 
 
 @pytest.mark.parametrize("typed", ["csUTF7", "65000", "EUC_TW", "dec8"])
 def test_an_unsupported_name_is_not_called_unknown(typed):
     with pytest.raises(Problem, match="not among the supported"):
-        names.resolve(typed)
+        aliases.resolve(typed)
 
 
 def test_unknown_name_gets_the_nearest():
     with pytest.raises(Problem, match="windows-1252"):
-        names.resolve("windws-1252")
+        aliases.resolve("windws-1252")

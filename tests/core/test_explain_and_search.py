@@ -5,12 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mojiscope.core import typed, utf8_table
-from mojiscope.core.charsets import UTF8
-from mojiscope.core.errors import Problem
-from mojiscope.core.navigate import offset_of
-from mojiscope.core.search import Result, parse_query, search
-from mojiscope.core.working import explain_character, explain_fault
+from mojiscope.charsets.table import UTF8
+from mojiscope.document import user_input
+from mojiscope.document.search import Result, parse_query, search
+from mojiscope.errors import Problem
+from mojiscope.explain.steps import explain_character, explain_fault
+from mojiscope.scan.navigate import offset_of
+from mojiscope.unicode import utf8_table
 from tests.support import any_file, document, report
 
 
@@ -62,10 +63,12 @@ def test_any_fault_can_be_explained(data):
     "text", ["41,CE,A9", "0x41 0xce 0xA9", r"\x41\xce\xa9", "%41%CE%A9", "41cea9", "[0x41, 0xce, 0xa9]"]
 )
 def test_hex_as_people_paste_it(text):
-    assert typed.parse_hex(text) == b"A\xce\xa9"
+    assert user_input.parse_hex(text) == b"A\xce\xa9"
 
 
-@pytest.mark.parametrize("parse", [typed.parse_hex, typed.parse_place, typed.parse_code_points, parse_query])
+@pytest.mark.parametrize(
+    "parse", [user_input.parse_hex, user_input.parse_place, user_input.parse_code_points, parse_query]
+)
 @given(st.text() | st.text("0123456789abcdefxLlUuN+%\\{}:, ._²٣"))
 def test_parsers_raise_nothing_but_a_problem(parse, text):
     with suppress(Problem):
@@ -76,7 +79,7 @@ def test_parsers_raise_nothing_but_a_problem(parse, text):
     ("place", "offset"), [("0x4", 4), ("100%", 8), ("L2", 5), ("l1:3", 3), ("a.txt:2:2:", 6), ("L1:99", 4)]
 )
 def test_places(place, offset):
-    assert offset_of(typed.parse_place(place), report("aéb\ncd\r\n").index) == offset
+    assert offset_of(user_input.parse_place(place), report("aéb\ncd\r\n").index) == offset
 
 
 @given(any_file(), st.data())
@@ -85,7 +88,7 @@ def test_going_to_a_position_finds_its_character(file, draws):
     whole = index.document.between(index.document.start, index.document.size)
     offset = whole.span(at := draws.draw(st.integers(0, len(whole.text) - 1)), at + 1)[0]
     line, column = index.position(offset)
-    assert offset_of(typed.Place(line=line, column=column), index) == offset
+    assert offset_of(user_input.Place(line=line, column=column), index) == offset
 
 
 def find(data, encoding, text, offset=-1, mode="text", **options):

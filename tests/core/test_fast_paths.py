@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mojiscope.core.tally import tally, tally_text
+from mojiscope.document.tally import tally, tally_text
 from tests.support import converter, document, files
 
 EDGE_BYTES = bytes.fromhex("00 0A 0D 41 7F 80 8F 90 9F A0 BF C0 C1 C2 DF E0 E1 ED EF F0 F1 F4 F5 FF")

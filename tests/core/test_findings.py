@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mojiscope.core.csv_cells import Cell, advance
-from mojiscope.core.findings.model import Severity
-from mojiscope.core.source import Source
-from mojiscope.core.suggest.readings import suggest
+from mojiscope.diagnose.suggest.readings import suggest
+from mojiscope.document.csv_positions import CsvPosition, advance
+from mojiscope.document.source import Source
+from mojiscope.rules.model import Severity
 from tests.support import convert, found, report
 
 RUSSIAN = "Вчера мы долго гуляли по старому городу и пили чай.\n"
@@ -215,7 +215,7 @@ def test_csv_tracking_agrees_with_the_csv_module_wherever_it_is_cut(text, cut):
     assert whole[:2] == (len(rows), len(rows[-1]))
     if not text[:cut].endswith("\r"):
         first = advance("", text[:cut], ",")
-        assert Cell().then(first).then(advance(first.state, text[cut:], ",")) == whole
+        assert CsvPosition().then(first).then(advance(first.state, text[cut:], ",")) == whole
 
 
 @pytest.mark.parametrize(

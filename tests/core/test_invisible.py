@@ -8,12 +8,12 @@ import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mojiscope.core import invisible
-from mojiscope.core.document import Document
-from mojiscope.core.findings import jobs
-from mojiscope.core.findings.model import Severity
-from mojiscope.core.seams import PAGE
-from mojiscope.tui.glyphs import visible
+from mojiscope.document.pages import Document
+from mojiscope.document.seams import PAGE
+from mojiscope.rules import invisible_jobs
+from mojiscope.rules.model import Severity
+from mojiscope.tui.text.safe_text import visible
+from mojiscope.unicode import invisible
 from tests.invisible_samples import EMOJI, flag, mixtures, tags
 from tests.support import convert, found, report
 
@@ -40,12 +40,15 @@ def test_the_tables_are_unicodes():
         r"\p{Bidi_Control}"
     )
     assert set(members(r"\p{Extended_Pictographic}")) & set(members(r"\p{Emoji}")) <= set(
-        members(f"[{jobs.EMOJI}]")
+        members(f"[{invisible_jobs.EMOJI}]")
     )
 
 
 def test_no_invisible_character_gives_another_a_job():
-    assert members(f"(?=[{''.join(jobs.SCRIPTS_SERVED.values())}{jobs.EMOJI}])" + r"\p{DI}") == []
+    assert (
+        members(f"(?=[{''.join(invisible_jobs.SCRIPTS_SERVED.values())}{invisible_jobs.EMOJI}])" + r"\p{DI}")
+        == []
+    )
 
 
 def test_every_ignorable_character_is_found_in_a_word_and_never_printed():

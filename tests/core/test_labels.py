@@ -8,16 +8,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mojiscope.core.charsets import CHARSETS, LATIN1, UTF8
-from mojiscope.core.convert.converter import Converter
-from mojiscope.core.convert.plan import Plan
-from mojiscope.core.convert.relabel import Relabelling
-from mojiscope.core.convert.run import run
-from mojiscope.core.errors import Problem
-from mojiscope.core.findings.facts import Facts
-from mojiscope.core.labels import find_labels
-from mojiscope.core.labels.namings import NAMINGS
-from mojiscope.core.names import resolve
+from mojiscope.charsets.aliases import resolve
+from mojiscope.charsets.table import CHARSETS, LATIN1, UTF8
+from mojiscope.convert.converter import Converter
+from mojiscope.convert.plan import Plan
+from mojiscope.convert.relabel import Relabelling
+from mojiscope.convert.run import run
+from mojiscope.document.labels import find_labels
+from mojiscope.document.labels.namings import NAMINGS
+from mojiscope.errors import Problem
+from mojiscope.rules.facts import Facts
 from tests.support import document, found, report
 
 

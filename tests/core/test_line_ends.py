@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mojiscope.core.csv_cells import count_cells_with_other_line_ends
-from mojiscope.core.findings.model import Severity
-from mojiscope.core.seams import PAGE
+from mojiscope.document.csv_positions import count_cells_with_other_line_ends
+from mojiscope.document.seams import PAGE
+from mojiscope.rules.model import Severity
 from tests.support import FAMILIES, convert, document, found, report, spelled
 
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mojiscope.core.mojibake import Span, describe_chain, find_spans, gather_evidence
-from mojiscope.core.mojibake.anchors import anchor_seconds, is_anchor
-from mojiscope.core.mojibake.misreadings import MISREADINGS
+from mojiscope.history.mojibake import Span, describe_chain, find_spans, gather_evidence
+from mojiscope.history.mojibake.anchors import anchor_seconds, is_anchor
+from mojiscope.history.mojibake.misreadings import MISREADINGS
 from tests.support import damage
 
 SENTENCES = [

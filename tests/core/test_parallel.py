@@ -7,14 +7,14 @@ import signal
 
 import pytest
 
-from mojiscope.core import parallel
-from mojiscope.core.convert.run import run
-from mojiscope.core.descriptors import Descriptor
-from mojiscope.core.errors import Problem
-from mojiscope.core.examine import Examiner, codes_at
-from mojiscope.core.findings.facts import Facts
-from mojiscope.core.findings.model import Severity
-from mojiscope.core.scan import build_index
+from mojiscope.convert.run import run
+from mojiscope.errors import Problem
+from mojiscope.rules.facts import Facts
+from mojiscope.rules.model import Severity
+from mojiscope.scan.examine import Examiner, codes_at
+from mojiscope.scan.scanner import build_index
+from mojiscope.system import parallel
+from mojiscope.system.descriptors import Descriptor
 from tests.support import converter, document
 
 
@@ -87,7 +87,7 @@ def test_workers_write_to_a_descriptor_themselves(tmp_path, monkeypatch):
     def sign(descriptor, data):
         os.write(descriptor, b"%d " % os.getpid())
 
-    monkeypatch.setattr("mojiscope.core.descriptors.write_all", sign)
+    monkeypatch.setattr("mojiscope.system.descriptors.write_all", sign)
     with open(tmp_path / "out", "wb") as out:
         workers = list(parallel.ordered_writes(numbered, range(20), Descriptor(out.fileno())))
     assert [*map(int, (tmp_path / "out").read_bytes().split())] == workers

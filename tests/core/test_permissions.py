@@ -13,13 +13,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mojiscope.core.convert.converter import Converter
-from mojiscope.core.convert.output import write_file
-from mojiscope.core.convert.permissions import Access
-from mojiscope.core.convert.plan import Plan
-from mojiscope.core.document import Document
-from mojiscope.core.findings.facts import Facts
-from mojiscope.core.source import open_source
+from mojiscope.convert.converter import Converter
+from mojiscope.convert.output import write_file
+from mojiscope.convert.permissions import Access
+from mojiscope.convert.plan import Plan
+from mojiscope.document.pages import Document
+from mojiscope.document.source import open_source
+from mojiscope.rules.facts import Facts
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Linux's ACLs")
 ACL, DEFAULT_ACL = "system.posix_acl_access", "system.posix_acl_default"

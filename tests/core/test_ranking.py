@@ -6,8 +6,8 @@ import sys
 import ebcdic  # noqa: F401
 import pytest
 
-from mojiscope.core.charsets import CHARSETS
-from mojiscope.core.suggest.ranking import rank
+from mojiscope.charsets.table import CHARSETS
+from mojiscope.diagnose.suggest.ranking import rank
 
 EVERY = list(CHARSETS.values())
 RUSSIAN = "Завтра утром мы поедем к бабушке и привезём ей свежих яблок."
@@ -128,8 +128,8 @@ def test_zeros_are_not_text():
 def test_chardet_is_loaded_only_for_a_close_call(sample, is_loaded):
     script = f"""
 import sys
-from mojiscope.core.charsets import CHARSETS
-from mojiscope.core.suggest.ranking import rank
+from mojiscope.charsets.table import CHARSETS
+from mojiscope.diagnose.suggest.ranking import rank
 rank({sample!r}, list(CHARSETS.values()))
 print("chardet" in sys.modules)
 """

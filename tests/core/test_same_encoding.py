@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mojiscope.core.convert.plan import Plan
-from mojiscope.core.convert.preview import preview
-from mojiscope.core.errors import Problem
-from mojiscope.core.findings.catalogue import FIXABLE
+from mojiscope.convert.plan import Plan
+from mojiscope.convert.preview import preview
+from mojiscope.errors import Problem
+from mojiscope.rules.catalogue import FIXABLE
 from tests.support import FAMILIES, any_file, convert, converter, document
 
 SETTINGS = st.fixed_dictionaries(

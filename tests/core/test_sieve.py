@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mojiscope.core.examine import Examiner, codes_at
-from mojiscope.core.findings.catalogue import KINDS
-from mojiscope.core.findings.facts import Facts
-from mojiscope.core.findings.model import Severity
-from mojiscope.core.mojibake import anchor_seconds, is_anchor
-from mojiscope.core.seams import PAGE
-from mojiscope.core.sieve import suspect_offsets
+from mojiscope.document.seams import PAGE
+from mojiscope.history.mojibake import anchor_seconds, is_anchor
+from mojiscope.rules.catalogue import KINDS
+from mojiscope.rules.facts import Facts
+from mojiscope.rules.model import Severity
+from mojiscope.scan.examine import Examiner, codes_at
+from mojiscope.scan.prefilter import suspect_offsets
 from tests.invisible_samples import EMOJI, mixtures
 from tests.support import any_file, document
 
@@ -60,7 +60,7 @@ def test_the_sieve_clears_ordinary_text():
     [("a", "\r\r\n", None), ("a.yml", "\xa0b: 1\r\n", None), ("a", "\x1a", frozenset({"dos-eof"}))],
 )
 def test_findings_that_need_no_sieve(fast_paths, monkeypatch, vector_size, encoding, name, end, codes):
-    monkeypatch.setattr("mojiscope.core.examine.VECTOR_SIZE", vector_size)
+    monkeypatch.setattr("mojiscope.scan.examine.VECTOR_SIZE", vector_size)
     clean = "a: b\xa0c\r\n" * 2000 if name == "a.yml" else "a: b\r\n" * 2000
     assert pages_found_and_passed(document(clean.encode(encoding), encoding, name), codes) == (set(), set())
     found, passed = pages_found_and_passed(document((clean + end).encode(encoding), encoding, name), codes)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from mojiscope.core.descriptors import write_all
-from mojiscope.core.source import Spool, open_source
+from mojiscope.document.source import Spool, open_source
+from mojiscope.system.descriptors import write_all
 
 
 def content(source):

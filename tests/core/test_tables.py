@@ -10,20 +10,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mojiscope.core import widening
-from mojiscope.core.charsets import CHARSETS, Family, supersets
-from mojiscope.core.convert.encoder import Encoder, read_back
-from mojiscope.core.decoders import decoder_for
-from mojiscope.core.decoders.base import MARKS
-from mojiscope.core.decoders.tables import table_for
-from mojiscope.core.examine import Examiner, describe
-from mojiscope.core.findings.catalogue import FAULTS
-from mojiscope.core.findings.facts import Facts
-from mojiscope.core.findings.model import Remedy, Severity
-from mojiscope.core.scan import build_index
-from mojiscope.core.source import Source
-from mojiscope.core.suggest.readings import suggest
-from mojiscope.core.suggest.sample import best_fallback, best_reading
+from mojiscope.charsets.decoders import decoder_for
+from mojiscope.charsets.decoders.base import MARKS
+from mojiscope.charsets.decoders.tables import table_for
+from mojiscope.charsets.encoder import Encoder, read_back
+from mojiscope.charsets.table import CHARSETS, Family, supersets
+from mojiscope.diagnose.suggest.readings import suggest
+from mojiscope.diagnose.suggest.sample import best_fallback, best_reading
+from mojiscope.document.source import Source
+from mojiscope.rules import widening
+from mojiscope.rules.catalogue import FAULTS
+from mojiscope.rules.facts import Facts
+from mojiscope.rules.model import Remedy, Severity
+from mojiscope.scan.examine import Examiner, describe
+from mojiscope.scan.scanner import build_index
 from tests.support import convert, document, found
 
 SCALARS = "".join(map(chr, [*range(0xD800), *range(0xE000, 0x110000)]))
@@ -230,8 +230,8 @@ def test_pairs_are_sought_only_in_the_text():
 
 def test_pythons_own_codecs_are_left_alone():
     script = (
-        "from mojiscope.core.charsets import CHARSETS\n"
-        "from mojiscope.core.decoders import decoder_for\n"
+        "from mojiscope.charsets.table import CHARSETS\n"
+        "from mojiscope.charsets.decoders import decoder_for\n"
         "for charset in CHARSETS.values(): decoder_for(charset).decode('a'.encode(charset.codec))\n"
         "print(b'\\xc7U'.decode('cp950').encode().hex(), '\\u9ad9'.encode('cp932').hex())"
     )

@@ -11,10 +11,10 @@ import pytest
 from rich.cells import cell_len
 from textual import events
 
-from mojiscope.core.source import open_source
+from mojiscope.document.source import open_source
 from mojiscope.tui.app import InspectorApp
-from mojiscope.tui.cells import CACHED_PAGES, PreviewPages
-from mojiscope.tui.keys import ACTIONS, BINDINGS
+from mojiscope.tui.model.cells import CACHED_PAGES, PreviewPages
+from mojiscope.tui.model.keys import ACTIONS, BINDINGS
 from tests.driver import Driver
 from tests.support import COMMAND, SONG, STUDIED
 
@@ -311,7 +311,7 @@ def test_a_long_stretch_with_no_output_is_not_walked(inspect, monkeypatch, data,
 
 def test_a_large_folder_is_read_between_keys(inspect, monkeypatch):
     monkeypatch.setattr("mojiscope.tui.screens.open_file._MOST_NAMES", 10)
-    monkeypatch.setattr("mojiscope.tui.jobs._SLICE", 0)
+    monkeypatch.setattr("mojiscope.tui.model.jobs._SLICE", 0)
     for number in range(99):
         Path(f"{number}.txt").write_text(f"file {number}")
         Path(f"{number}.txt.old").touch()

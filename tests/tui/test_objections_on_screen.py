@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from mojiscope.core.names import resolve
-from mojiscope.tui.state import Settings, State
+from mojiscope.charsets.aliases import resolve
+from mojiscope.tui.model.state import Settings, State
 from tests.tui.test_inspector import inspect  # noqa: F401
 
 AS_LATIN1 = State(Settings(resolve("latin1")))

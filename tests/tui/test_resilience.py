@@ -29,7 +29,7 @@ NO_FORK = REFUSE + "os.fork = refuse(BlockingIOError())\n"
 NO_THREAD = (
     NO_FORK
     + """
-from mojiscope.tui import jobs
+from mojiscope.tui.model import jobs
 jobs.threading = types.SimpleNamespace(Thread=lambda **options: types.SimpleNamespace(start=refuse(RuntimeError())))
 """
 )
@@ -46,7 +46,7 @@ def opened(folder):
     def open_terminal(data, preparation="", **options):
         """`preparation` is run in the program's process before it starts."""
         Path("in.txt").write_bytes(data)
-        code = f"import os, signal, types\n{preparation}\nfrom mojiscope.tui import launch\nlaunch.main()"
+        code = f"import os, signal, types\n{preparation}\nfrom mojiscope.tui.cli import launch\nlaunch.main()"
         return Terminal([sys.executable, "-c", code, "in.txt"], **options)
 
     return open_terminal
@@ -79,7 +79,9 @@ def test_without_any_thread_it_says_so(opened):
 
 
 def test_a_killed_scan_is_reported_and_can_be_run_again(opened):
-    preparation = KILLED_ONCE + "from mojiscope.tui import survey\nsurvey.scan = killed_once(survey.scan)"
+    preparation = (
+        KILLED_ONCE + "from mojiscope.tui.model import survey\nsurvey.scan = killed_once(survey.scan)"
+    )
     with opened(b"ok\ncaf\xe9\n", preparation) as terminal:
         terminal.wait_for("was killed")
         terminal.send("]")
@@ -115,7 +117,7 @@ def test_a_stopped_job_does_not_hold_up_leaving(opened):
 
 IN_A_KEY = "from mojiscope.tui.inspector import Inspector\nInspector.do_preview = endless"
 IN_A_FRAME = "from mojiscope.tui.layout import Layout\nLayout._preview = endless"
-IN_A_JOB = NO_THREAD + "from mojiscope.tui.session import Session\nSession._try_plan = endless"
+IN_A_JOB = NO_THREAD + "from mojiscope.tui.model.session import Session\nSession._try_plan = endless"
 
 
 @pytest.mark.parametrize(

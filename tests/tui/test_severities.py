@@ -2,7 +2,7 @@
 
 import asyncio
 
-from mojiscope.core.source import Source
+from mojiscope.document.source import Source
 from mojiscope.tui.app import InspectorApp
 from tests.driver import Driver
 

@@ -4,14 +4,14 @@ from abc import abstractmethod
 from functools import lru_cache
 from typing import NamedTuple
 
-from mojiscope.core import names
-from mojiscope.core.charsets import CHARSETS
-from mojiscope.core.languages import usual_encodings
-from mojiscope.core.names import Choice
-from mojiscope.tui.rows import Row
+from mojiscope.charsets import aliases
+from mojiscope.charsets.aliases import Choice
+from mojiscope.charsets.languages import usual_encodings
+from mojiscope.charsets.table import CHARSETS
+from mojiscope.tui.model.state import Settings
 from mojiscope.tui.screens.dialog import Host
 from mojiscope.tui.screens.filtered import FilteredList
-from mojiscope.tui.state import Settings
+from mojiscope.tui.text.rows import Row
 
 
 class Option(NamedTuple):
@@ -23,7 +23,7 @@ class Option(NamedTuple):
 
 @lru_cache(maxsize=32)
 def _matching(typed: str) -> list[Option]:
-    exact = names.find(typed.strip())
+    exact = aliases.find(typed.strip())
     first = (
         [Option(exact.charset.name, exact, exact.charset.title + " (with BOM)" * exact.with_bom)]
         if exact
@@ -31,7 +31,7 @@ def _matching(typed: str) -> list[Option]:
     )
     found = [
         *map(CHARSETS.__getitem__, usual_encodings(typed)),
-        *(c for c in CHARSETS.values() if names.matches(c, typed)),
+        *(c for c in CHARSETS.values() if aliases.matches(c, typed)),
     ]
     rest = [charset for charset in dict.fromkeys(found) if not (exact and charset == exact.charset)]
     return first + [Option(charset.name, Choice(charset), charset.title) for charset in rest]

@@ -3,22 +3,22 @@
 import locale
 from functools import lru_cache
 
-from mojiscope.core import names
-from mojiscope.core.charsets import ASCII, UTF8, UTF16BE, UTF16LE, WINDOWS_1252, Charset
-from mojiscope.core.convert.encoder import Encoder
-from mojiscope.core.decoders import decoder_for
-from mojiscope.core.decoders.base import is_mark
-from mojiscope.core.document import Document
-from mojiscope.core.errors import Problem
-from mojiscope.core.examine import Examiner
-from mojiscope.core.findings.facts import Facts
-from mojiscope.core.names import Choice
-from mojiscope.core.scan import build_index
-from mojiscope.tui.jobs import Emit, Job
-from mojiscope.tui.pictures import in_column, in_text
-from mojiscope.tui.rows import Row, fit, tabs, wrap
+from mojiscope.charsets import aliases
+from mojiscope.charsets.aliases import Choice
+from mojiscope.charsets.decoders import decoder_for
+from mojiscope.charsets.decoders.base import is_mark
+from mojiscope.charsets.encoder import Encoder
+from mojiscope.charsets.table import ASCII, UTF8, UTF16BE, UTF16LE, WINDOWS_1252, Charset
+from mojiscope.document.pages import Document
+from mojiscope.errors import Problem
+from mojiscope.rules.facts import Facts
+from mojiscope.scan.examine import Examiner
+from mojiscope.scan.scanner import build_index
+from mojiscope.tui.model.jobs import Emit, Job
+from mojiscope.tui.model.state import after
 from mojiscope.tui.screens.dialog import Dialog, Host
-from mojiscope.tui.state import after
+from mojiscope.tui.text.pictures import in_column, in_text
+from mojiscope.tui.text.rows import Row, fit, tabs, wrap
 
 _VIEWS = ("readings", "written and read")
 _GUTTER, _EXCERPT = 4, 48
@@ -47,7 +47,7 @@ class Compare(Dialog):
             self._counting.cancel()
 
     def _charsets(self) -> list[Charset]:
-        session, system = self.session, names.find(locale.getencoding())
+        session, system = self.session, aliases.find(locale.getencoding())
         suggested = (
             [candidate.charset for candidate in session.suggestions.candidates[:3]]
             if session.suggestions

@@ -1,13 +1,13 @@
 """`y`: copy the selection, or the character at the cursor."""
 
-from mojiscope.core.characters import hex_bytes, plural
-from mojiscope.core.convert.edits import in_place_of_invalid
-from mojiscope.core.convert.encoder import substitute
-from mojiscope.core.errors import Problem
-from mojiscope.tui.cells import Cell
-from mojiscope.tui.rows import Row
+from mojiscope.charsets.encoder import substitute
+from mojiscope.convert.edits import in_place_of_invalid
+from mojiscope.errors import Problem
+from mojiscope.tui.model.cells import Cell
 from mojiscope.tui.screens.dialog import Dialog, Host
 from mojiscope.tui.screens.widgets import Picker
+from mojiscope.tui.text.rows import Row
+from mojiscope.unicode.characters import hex_bytes, plural
 
 # Terminals drop longer OSC 52 sequences without a word.
 MOST_BYTES = 16 << 10

@@ -3,9 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
-from mojiscope.core.errors import Problem
-from mojiscope.tui.rows import Row, hints, rule, wrap
-from mojiscope.tui.session import Session
+from mojiscope.errors import Problem
+from mojiscope.tui.model.session import Session
+from mojiscope.tui.text.rows import Row, hints, rule, wrap
 
 
 class Host(ABC):

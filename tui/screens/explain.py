@@ -1,12 +1,12 @@
 """`i`: how the character at the cursor is encoded, step by step."""
 
-from mojiscope.core.errors import Problem
-from mojiscope.core.explain import clusters
-from mojiscope.core.working import Section, explain_character, explain_fault
-from mojiscope.tui.cells import Cell
-from mojiscope.tui.rows import Row, wrap
+from mojiscope.errors import Problem
+from mojiscope.explain.facts import clusters
+from mojiscope.explain.steps import Section, explain_character, explain_fault
+from mojiscope.tui.model.cells import Cell
 from mojiscope.tui.screens.dialog import Dialog, Host
 from mojiscope.tui.screens.widgets import Scroller, in_columns
+from mojiscope.tui.text.rows import Row, wrap
 
 _COLUMN = 76
 _CONTEXT = 96  # bytes either side, in which to find the character's cluster

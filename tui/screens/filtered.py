@@ -3,9 +3,9 @@
 from abc import abstractmethod
 from typing import Generic, TypeVar
 
-from mojiscope.tui.rows import Row
 from mojiscope.tui.screens.dialog import Dialog, Host
 from mojiscope.tui.screens.widgets import Field, Picker
+from mojiscope.tui.text.rows import Row
 
 Item = TypeVar("Item")
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from mojiscope.core.examine import codes_at, finding_severity, severity_of
-from mojiscope.core.findings.model import Finding, Severity
-from mojiscope.core.verdict import advise
-from mojiscope.tui.jobs import Errand
-from mojiscope.tui.rows import Row, tabs, wrap
+from mojiscope.diagnose.verdict import advise
+from mojiscope.rules.model import Finding, Severity
+from mojiscope.scan.examine import codes_at, finding_severity, severity_of
+from mojiscope.tui.model.jobs import Errand
+from mojiscope.tui.model.state import after
 from mojiscope.tui.screens.dialog import Dialog, Host
 from mojiscope.tui.screens.widgets import Picker
-from mojiscope.tui.state import after
+from mojiscope.tui.text.rows import Row, tabs, wrap
 
 _LEVELS = {Severity.ERROR: "errors", Severity.WARNING: "+ warnings", Severity.NOTE: "+ notes"}
 _MARGIN, _MOST_HELD, _DETAIL_ROWS = 60, 600, 3

@@ -1,7 +1,7 @@
 """`:`: go to an offset or a line."""
 
-from mojiscope.core.typed import parse_place
-from mojiscope.tui import jumps
+from mojiscope.document.user_input import parse_place
+from mojiscope.tui.model import jumps
 from mojiscope.tui.screens.dialog import Dialog, Host
 from mojiscope.tui.screens.prompt import Prompt
 

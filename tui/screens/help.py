@@ -1,9 +1,9 @@
 """`?`: the keys, and what the colours mean."""
 
-from mojiscope.tui.keys import GROUPS
-from mojiscope.tui.rows import Row
+from mojiscope.tui.model.keys import GROUPS
 from mojiscope.tui.screens.dialog import Dialog, Host
 from mojiscope.tui.screens.widgets import Scroller, in_columns
+from mojiscope.tui.text.rows import Row
 
 _LEGEND = (
     ("41", "", "ASCII"),

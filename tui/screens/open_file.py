@@ -6,21 +6,21 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from mojiscope.core.source import open_source
-from mojiscope.tui.jobs import Errand
-from mojiscope.tui.rows import Row
+from mojiscope.document.source import open_source
+from mojiscope.tui.model.jobs import Errand
+from mojiscope.tui.model.state import State
 from mojiscope.tui.screens.dialog import Dialog, Host
 from mojiscope.tui.screens.filtered import FilteredList
 from mojiscope.tui.screens.widgets import Field
-from mojiscope.tui.state import State
+from mojiscope.tui.text.rows import Row
 
 
-class Entry(NamedTuple):
+class Listed(NamedTuple):
     name: str  # a directory's ends with a slash
     about: str = ""
 
 
-_SCRATCHPAD = Entry("Scratchpad", "type or paste text, hex bytes or code points")
+_SCRATCHPAD = Listed("Scratchpad", "type or paste text, hex bytes or code points")
 # A folder is read this many names at a time between keys, and no more are listed: it may hold millions.
 _MOST_NAMES = 5000
 
@@ -57,7 +57,7 @@ class _Matches:
                     yield False
 
 
-class OpenFile(FilteredList[Entry]):
+class OpenFile(FilteredList[Listed]):
     title, label = "Open", "Path"
 
     def __init__(self, host: Host) -> None:
@@ -68,16 +68,16 @@ class OpenFile(FilteredList[Entry]):
     def on_close(self) -> None:
         self._reading.cancel()
 
-    def items(self) -> list[Entry]:
+    def items(self) -> list[Listed]:
         if self._matches.path != self.field.text:
             self._reading.cancel()
             self._matches = _Matches(self.field.text)
             self._reading = self.session.start_errand(self._matches.read())
         folder, typed = os.path.split(self.field.text)
-        found = [*map(Entry, self._matches.names)]
+        found = [*map(Listed, self._matches.names)]
         if not typed:
-            return [*([] if folder else [_SCRATCHPAD]), Entry("../"), *found]
-        return found or [Entry(typed + "/" * (typed == ".."), "as typed")]
+            return [*([] if folder else [_SCRATCHPAD]), Listed("../"), *found]
+        return found or [Listed(typed + "/" * (typed == ".."), "as typed")]
 
     def note(self) -> Row:
         if self._reading.is_running:
@@ -85,7 +85,7 @@ class OpenFile(FilteredList[Entry]):
         count = self._matches.count
         return [(f" {_MOST_NAMES:,} of {count:,}; type to narrow ", "dim")] if count > _MOST_NAMES else []
 
-    def row_of(self, item: Entry) -> Row:
+    def row_of(self, item: Listed) -> Row:
         return [
             (item.name, "key" if item.name.endswith("/") or item is _SCRATCHPAD else ""),
             (f"  {item.about}", "dim"),
@@ -106,10 +106,10 @@ class OpenFile(FilteredList[Entry]):
         else:
             super().press(key)
 
-    def _complete(self, entry: Entry) -> None:
+    def _complete(self, entry: Listed) -> None:
         self.field, self.picker.index = Field(os.path.join(os.path.dirname(self.field.text), entry.name)), 0
 
-    def choose(self, item: Entry) -> None:
+    def choose(self, item: Listed) -> None:
         if item is _SCRATCHPAD:
             self.host.perform("scratchpad")
             return

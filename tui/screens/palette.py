@@ -1,9 +1,9 @@
 """Ctrl+P: every action, by name."""
 
-from mojiscope.tui.keys import ACTIONS, Action
-from mojiscope.tui.rows import Row
+from mojiscope.tui.model.keys import ACTIONS, Action
 from mojiscope.tui.screens.dialog import Dialog, Host
 from mojiscope.tui.screens.filtered import FilteredList
+from mojiscope.tui.text.rows import Row
 
 
 class Palette(FilteredList[Action]):

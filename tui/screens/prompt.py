@@ -2,10 +2,10 @@
 
 from abc import abstractmethod
 
-from mojiscope.tui.rows import Row, tabs
+from mojiscope.tui.model.state import after
 from mojiscope.tui.screens.dialog import Dialog, Host
 from mojiscope.tui.screens.widgets import Field
-from mojiscope.tui.state import after
+from mojiscope.tui.text.rows import Row, tabs
 
 
 class Prompt(Dialog):

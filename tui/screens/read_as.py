@@ -1,10 +1,10 @@
 """`e`: the encoding to read the file in, suggestions first."""
 
-from mojiscope.core.names import Choice
-from mojiscope.tui.rows import Row, wrap
+from mojiscope.charsets.aliases import Choice
+from mojiscope.tui.model.state import Settings
 from mojiscope.tui.screens.charset_list import CharsetList, Option
 from mojiscope.tui.screens.dialog import Dialog, Host
-from mojiscope.tui.state import Settings
+from mojiscope.tui.text.rows import Row, wrap
 
 
 class ReadAs(CharsetList):

@@ -1,14 +1,14 @@
 """`x`: repairs and loss policies. The preview follows every change."""
 
-from mojiscope.core.charsets import WINDOWS_1252, Family
-from mojiscope.core.convert import plan as plans
-from mojiscope.core.findings.catalogue import FIXABLE, KINDS
-from mojiscope.core.names import Choice
-from mojiscope.tui.rows import Row, fit
+from mojiscope.charsets.aliases import Choice
+from mojiscope.charsets.table import WINDOWS_1252, Family
+from mojiscope.convert import plan as plans
+from mojiscope.rules.catalogue import FIXABLE, KINDS
+from mojiscope.tui.model.state import Settings, after
 from mojiscope.tui.screens.charset_list import CharsetList, Option
 from mojiscope.tui.screens.dialog import Dialog, Host
 from mojiscope.tui.screens.widgets import Picker, in_columns
-from mojiscope.tui.state import Settings, after
+from mojiscope.tui.text.rows import Row, fit
 
 _POLICIES: dict[str, tuple[tuple[str | None, ...], str]] = {
     "invalid": (plans.INVALID_POLICIES, "Invalid bytes: stop, write U+FFFD, drop them, or write \\xE9."),

@@ -3,19 +3,19 @@
 import os
 from typing import Any
 
-from mojiscope.core.convert import output
-from mojiscope.core.convert.converter import Converter
-from mojiscope.core.convert.run import Outcome
-from mojiscope.core.convert.summary import completed
-from mojiscope.core.errors import Problem
-from mojiscope.tui import wording
-from mojiscope.tui.command_line import convert_command
-from mojiscope.tui.glyphs import path_word, size_in_words
-from mojiscope.tui.jobs import Emit, Job
-from mojiscope.tui.rows import Row, bar, wrap
+from mojiscope.convert import output
+from mojiscope.convert.converter import Converter
+from mojiscope.convert.run import Outcome
+from mojiscope.convert.summary import completed
+from mojiscope.errors import Problem
+from mojiscope.tui.model.command_line import convert_command
+from mojiscope.tui.model.jobs import Emit, Job
 from mojiscope.tui.screens.dialog import Dialog, Host
 from mojiscope.tui.screens.review_facts import Fact, OutcomeFacts, plan_facts
 from mojiscope.tui.screens.widgets import Field, Picker
+from mojiscope.tui.text import wording
+from mojiscope.tui.text.rows import Row, bar, wrap
+from mojiscope.tui.text.safe_text import path_word, size_in_words
 
 _LABEL = 10
 

@@ -2,13 +2,13 @@
 
 from functools import cached_property
 
-from mojiscope.core.characters import plural
-from mojiscope.core.convert.converter import Converter
-from mojiscope.core.convert.losses import Loss, describe_loss, grouped
-from mojiscope.core.convert.run import Outcome
-from mojiscope.core.convert.summary import changes_made
-from mojiscope.tui import wording
-from mojiscope.tui.rows import Row
+from mojiscope.convert.converter import Converter
+from mojiscope.convert.losses import Loss, describe_loss, grouped
+from mojiscope.convert.run import Outcome
+from mojiscope.convert.summary import changes_made
+from mojiscope.tui.text import wording
+from mojiscope.tui.text.rows import Row
+from mojiscope.unicode.characters import plural
 
 Fact = tuple[str, Row]
 

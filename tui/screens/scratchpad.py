@@ -3,14 +3,14 @@
 import re
 from contextlib import suppress
 
-from mojiscope.core import typed
-from mojiscope.core.convert.plan import Plan
-from mojiscope.core.errors import Problem
-from mojiscope.core.source import Source
-from mojiscope.tui.rows import Row
+from mojiscope.convert.plan import Plan
+from mojiscope.document import user_input
+from mojiscope.document.source import Source
+from mojiscope.errors import Problem
+from mojiscope.tui.model.state import Settings, State
 from mojiscope.tui.screens.dialog import Dialog, Host
 from mojiscope.tui.screens.prompt import Prompt
-from mojiscope.tui.state import Settings, State
+from mojiscope.tui.text.rows import Row
 
 NAME = "scratchpad"
 _LOOKS_LIKE_HEX = re.compile(
@@ -39,7 +39,7 @@ class Scratchpad(Prompt):
         text = self.field.text
         return (
             "code points"
-            if typed.looks_like_code_points(text)
+            if user_input.looks_like_code_points(text)
             else "hex"
             if _LOOKS_LIKE_HEX.match(text)
             else "text"
@@ -54,7 +54,9 @@ class Scratchpad(Prompt):
         if kind == "text" or not text.strip():
             data = text.encode(errors="replace")
         else:
-            data = typed.parse_hex(text) if kind == "hex" else typed.parse_code_points(text).encode()
+            data = (
+                user_input.parse_hex(text) if kind == "hex" else user_input.parse_code_points(text).encode()
+            )
         state, plan = self.session.state, self.session.state.settings.plan
         fresh = State(
             Settings(plan=Plan(plan.target, plan.bom, plan.newline)),

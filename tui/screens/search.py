@@ -1,7 +1,7 @@
 """`/`: search."""
 
-from mojiscope.core.search import parse_query
-from mojiscope.tui import jumps
+from mojiscope.document.search import parse_query
+from mojiscope.tui.model import jumps
 from mojiscope.tui.screens.dialog import Dialog, Host
 from mojiscope.tui.screens.prompt import Prompt
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from rich.cells import cell_len
 
-from mojiscope.tui.glyphs import visible
-from mojiscope.tui.rows import Row, fit, keep_end
+from mojiscope.tui.text.rows import Row, fit, keep_end
+from mojiscope.tui.text.safe_text import visible
 
 
 class Field:

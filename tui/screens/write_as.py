@@ -1,9 +1,9 @@
 """`t`: the encoding to write."""
 
-from mojiscope.core.names import Choice
+from mojiscope.charsets.aliases import Choice
+from mojiscope.tui.model.state import Settings
 from mojiscope.tui.screens.charset_list import CharsetList, Option
 from mojiscope.tui.screens.dialog import Dialog, Host
-from mojiscope.tui.state import Settings
 
 
 class WriteAs(CharsetList):

@@ -1,0 +1,1 @@
+"""The encodings: their names, tables, decoders and encoder."""

@@ -1,0 +1,30 @@
+"""Bytes to text, one module per family of encodings. CPython's codecs and `tables` say what the bytes mean."""
+
+from functools import cache
+
+from mojiscope.charsets.decoders.base import Decoder
+from mojiscope.charsets.decoders.unicode import Ucs2, Utf8, Utf16, Utf32
+from mojiscope.charsets.table import Charset, Family
+
+
+@cache
+def decoder_for(charset: Charset) -> Decoder:
+    match charset.family:
+        case Family.UTF8:
+            return Utf8(charset)
+        case Family.UTF16:
+            return Utf16(charset) if charset.is_utf else Ucs2(charset)
+        case Family.UTF32:
+            return Utf32(charset)
+        case Family.MULTI_BYTE:
+            from mojiscope.charsets.decoders.multi_byte import MultiByte
+
+            return MultiByte(charset)
+        case Family.ISO2022:
+            from mojiscope.charsets.decoders.iso2022 import Iso2022
+
+            return Iso2022(charset)
+        case Family.SINGLE_BYTE | Family.EBCDIC:
+            from mojiscope.charsets.decoders.single_byte import SingleByte
+
+            return SingleByte(charset)

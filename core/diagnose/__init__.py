@@ -1,0 +1,1 @@
+"""What happened to a file, and the plan that undoes it."""

@@ -1,0 +1,126 @@
+"""A whole document checked: its counts, its verdict, and its findings in words."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+from mojiscope.diagnose.verdict import Verdict, advise, judge, with_bom_mentioned
+from mojiscope.document.pages import Document
+from mojiscope.document.tally import Position
+from mojiscope.rules.facts import Facts
+from mojiscope.rules.model import Finding, Severity
+from mojiscope.scan.examine import Examiner, codes_at, finding_severity, refusal, totals_by_severity
+from mojiscope.scan.queries import in_order
+from mojiscope.scan.scanner import build_index, position_finder
+from mojiscope.unicode.characters import hex_bytes, plural
+
+_MOST_BYTES_SPELLED = 32
+# Enough findings to judge by, however few are listed.
+_LEAST_BUDGET = 1000
+
+
+class Entry(NamedTuple):
+    finding: Finding
+    severity: Severity
+    spelled: str
+    position: Position
+    cell: tuple[int, int] | None  # record and field
+    message: str
+
+
+def _spell_bytes(finding: Finding, document: Document) -> str:
+    data = document.source.read(finding.offset, finding.offset + min(finding.length, _MOST_BYTES_SPELLED))
+    return hex_bytes(data) + " ..." * (finding.length > _MOST_BYTES_SPELLED)
+
+
+class Report:
+    def __init__(
+        self,
+        document: Document,
+        level: Severity = Severity.WARNING,
+        ignored: frozenset[str] = frozenset(),
+        limit: int | None = None,
+        progress: Callable[[int], None] = lambda done: None,
+        *,
+        lines: bool = True,
+    ) -> None:
+        """`limit` is how many findings to list; counting stops some way past it.
+
+        Without `lines`, line ends are counted only if a finding needs a line number.
+        """
+        self.document, self._limit = document, limit
+        facts = Facts(document)
+        self._refusal = refusal(document)
+        self._refused = self._refusal is not None and self._refusal.code not in ignored
+        self._examiner = Examiner(facts, frozenset() if self._refused else codes_at(level, facts) - ignored)
+        lines = lines or "mixed-newlines" in self._examiner.codes
+        self.index = build_index(
+            self._examiner, limit and max(limit + 1, _LEAST_BUDGET), progress, lines=lines
+        )
+        self._position = self.index.position if lines else position_finder(document)
+
+    @property
+    def is_valid(self) -> bool:
+        return not (self.index.total.invalid or self._refusal)
+
+    @property
+    def has_findings(self) -> bool:
+        return self._refused or bool(self.index.counts)
+
+    @property
+    def has_more(self) -> bool:
+        """Whether there are findings beyond the limit."""
+        return self._limit is not None and self.index.counts.total() > self._limit
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return with_bom_mentioned(judge(self._examiner, self.index), self.document)
+
+    def counts_in_words(self) -> str:
+        if self._refused:
+            return "1 error"
+        index = self.index
+        totals = totals_by_severity(index.counts, self._examiner)
+        words = [plural(count, severity.label) for severity, count in totals.items() if count]
+        if index.counts_are_exact:
+            return ", ".join(words)
+        if index.total.invalid and totals[Severity.ERROR]:
+            others = f", at least {' and '.join(words[1:])}" if words[1:] else ""
+            return plural(index.total.invalid, "invalid sequence") + others
+        return f"at least {', '.join(words)}"
+
+    def entries(self) -> Iterator[Entry]:
+        examiner, document = self._examiner, self.document
+        if not self.has_findings:
+            return
+        if self._refused and self._refusal:
+            findings = iter([self._refusal])
+        else:
+            findings = in_order(examiner, self.index, examiner.codes)
+        cell_at = _cell_finder(document)
+        for finding in islice(findings, self._limit):
+            yield Entry(
+                finding,
+                finding_severity(finding, examiner.facts),
+                _spell_bytes(finding, document),
+                self._position(finding.offset),
+                cell_at(finding.offset),
+                advise(finding, examiner, self.verdict).for_commands,
+            )
+
+
+def _cell_finder(document: Document) -> Callable[[int], tuple[int, int] | None]:
+    from mojiscope.document.csv_positions import CsvPositions, delimiter_of
+
+    if not (delimiter := delimiter_of(document)):
+        return lambda offset: None
+    cells = CsvPositions(document, delimiter)
+    checkpoints = cells.checkpoints()
+
+    def cell_at(offset: int) -> tuple[int, int]:
+        while not cells.can_place(offset):
+            cells.add(*next(checkpoints))
+        return cells.at(offset)[:2]
+
+    return cell_at

@@ -1,0 +1,1 @@
+"""A file read in one encoding, by pages."""

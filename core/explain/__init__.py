@@ -1,0 +1,1 @@
+"""How a character is encoded, step by step."""

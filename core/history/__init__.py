@@ -1,0 +1,1 @@
+"""What can happen to a text on its way to a file, and how it is undone."""

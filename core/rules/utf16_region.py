@@ -1,0 +1,57 @@
+"""UTF-16 inside a file that is read a byte at a time."""
+
+import re
+from collections.abc import Iterator
+
+from mojiscope.charsets.decoders import decoder_for
+from mojiscope.charsets.decoders.base import MARKS
+from mojiscope.charsets.table import UNICODE_FORMS, Charset
+from mojiscope.document.pages import Block, Document
+from mojiscope.history.utf16_regions import Region
+from mojiscope.rules.facts import Facts
+from mojiscope.rules.model import Advice, Finding, Remedy
+
+
+def find(page: Block, facts: Facts) -> Iterator[Finding]:
+    """The part of each region that lies on this page. Its detail is the whole region."""
+    for region in facts.utf16_regions(page):
+        start, end = max(region.start, page.start), min(region.end, page.end)
+        first, after = (_character_start(page.document, region, edge) for edge in (start, end))
+        text = page.document.source.read(first, after).decode(region.charset.codec)
+        repair = text.removeprefix("\ufeff") if first == region.start else text
+        yield Finding(start, end - start, "utf16-region", repair, region)
+
+
+def _character_start(document: Document, region: Region, offset: int) -> int:
+    """A page's edge may fall inside a UTF-16 character or a CRLF, which then goes with the earlier page."""
+    offset += (offset - region.start) % 2
+    if not region.start < offset < region.end:
+        return offset
+    astride = decoder_for(region.charset).decode(document.source.read(offset - 2, offset + 2))
+    return offset + 2 if len(astride) == 1 or astride == "\r\n" else offset
+
+
+def covers_file(region: Region, document: Document) -> bool:
+    return region.start == 0 and region.end >= document.size - 1
+
+
+def wide_reading(facts: Facts) -> Charset | None:
+    """The UTF-16 or UTF-32 form that a file with no BOM is in from top to end, if it is."""
+    document = facts.document
+    for region in facts.utf16_regions(document.first_page)[:1]:
+        if covers_file(region, document):
+            return region.charset
+    for form in UNICODE_FORMS[3:]:
+        text = decoder_for(form).decode(document.head[: len(document.head) // 4 * 4])
+        if text and not re.search(f"{MARKS}|\0", text):
+            return form
+    return None
+
+
+def describe(finding: Finding, facts: Facts) -> Advice:
+    region: Region = finding.detail
+    name = region.charset.name
+    if covers_file(region, facts.document):
+        return Advice(f"The whole file is {name} with no BOM.", Remedy("source", name))
+    sentence = f"The text from here is {name}, most likely appended by PowerShell's >> or by joining files."
+    return Advice(sentence, Remedy("fix", "utf16-region"))

@@ -1,0 +1,236 @@
+"""A fast path: the places in a block of valid UTF-8 where a warning could be. Most blocks have none.
+
+It picks out the few characters that can matter, and judges each together with the one before it.
+The joiners and selectors of emoji get a second look, with the character after them too.
+Verdicts are remembered in hash tables, so Python sees each combination only once.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import partial, reduce
+from operator import ior
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from mojiscope.history.mojibake.anchors import is_anchor
+from mojiscope.rules import invisible_jobs
+from mojiscope.rules.catalogue import KINDS
+from mojiscope.rules.model import Severity
+from mojiscope.unicode.invisible import DEFAULT_IGNORABLE
+from mojiscope.unicode.vector import Mask, as_array, continuations, np
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+Places: TypeAlias = "NDArray[np.intp]"
+Windows: TypeAlias = "NDArray[np.uint64]"
+
+_INVISIBLE = KINDS["zero-width"].triggers
+_TRIGGERS = frozenset().union(
+    *(kind.triggers for kind in KINDS.values() if kind.severity is Severity.WARNING)
+)
+_HASH_FACTOR, _HASH_SHIFT = np.uint64(0x9E3779B97F4A7C15), np.uint64(48)
+_FLAGS = [
+    (invisible_jobs.BLACK_FLAG + invisible_jobs.as_tags(f"{code}\x7f")).encode()
+    for code in invisible_jobs.COMMON_FLAGS
+]
+# Places this near to an end of the block have no whole window, and are judged one by one.
+_HEAD, _TAIL = 4, 7
+# How the Arabic letter mark, the Hangul filler and the controls of shorthand and music start.
+# They share their leads with everyday letters or with emoji.
+_RARE_STARTS = (b"\xd8\x9c", b"\xe3\x85", b"\xf0\x9b", b"\xf0\x9d")
+
+
+def _pair_mask(flags: int) -> int:
+    """Of 8 bytes with a character starting at the fifth, that one and any non-ASCII one before it."""
+    is_continuation = f"{flags:08b}"
+    before = 4 - len(is_continuation[:4].rstrip("1"))
+    after = 3 - len(is_continuation[5:].lstrip("1"))
+    kept = range(3 - before if before else 4, 5 + after)
+    return int.from_bytes(bytes(0xFF * (place in kept) for place in range(8)), "little")
+
+
+_PAIR_MASKS = np.array([_pair_mask(flags) for flags in range(256)], np.uint64)
+
+
+def _halves(window: bytes) -> tuple[str, str]:
+    """The character that ends with the fourth byte, and the one that starts at the fifth."""
+    return window[:4].decode(errors="ignore")[-1:], window[4:].decode(errors="ignore")[:1]
+
+
+def _is_suspect(window: bytes) -> bool:
+    before, character = _halves(window)
+    if character in _INVISIBLE:
+        return not _has_job(before, character, "")
+    return character in _TRIGGERS or (before > "\x7f" and is_anchor(before, character))
+
+
+def _is_suspect_between(character: str, window: bytes) -> bool:
+    before, after = _halves(window)
+    if (before, character) == (invisible_jobs.EMOJI_SELECTOR, invisible_jobs.JOINER):
+        before = invisible_jobs.BLACK_FLAG  # a selector that follows no emoji is a suspect itself
+    return not _has_job(before, character, after)
+
+
+def _has_job(before: str, character: str, after: str) -> bool:
+    """Beside another invisible character, it takes the whole run to tell."""
+    if not before or invisible_jobs.holds(before + after, DEFAULT_IGNORABLE):
+        return False
+    return invisible_jobs.has_job(character, invisible_jobs.Neighbours(before, after))
+
+
+class _Verdicts:
+    def __init__(self, is_suspect: Callable[[bytes], bool]) -> None:
+        self._is_suspect = is_suspect
+        self._harmless, self._suspect = np.zeros((2, 1 << 16), np.uint64)
+
+    def suspects(self, windows: Windows) -> Places:
+        """The indexes of the windows that are not harmless."""
+        slots = (windows * _HASH_FACTOR >> _HASH_SHIFT).view(np.int64)
+        doubtful = np.flatnonzero(self._harmless.take(slots) != windows)
+        windows, slots = windows[doubtful], slots[doubtful]
+        is_new = self._suspect.take(slots) != windows
+        cleared = []
+        for window, slot in dict(zip(windows[is_new].tolist(), slots[is_new].tolist(), strict=True)).items():
+            if self._is_suspect(window.to_bytes(8, "little")):
+                self._suspect[slot] = window
+            else:
+                self._harmless[slot] = window
+                cleared.append(window)
+        return doubtful[~np.isin(windows, np.array(cleared, np.uint64))] if cleared else doubtful
+
+
+_PAIRS = _Verdicts(_is_suspect)
+_TRIPLES = {
+    character.encode(): _Verdicts(partial(_is_suspect_between, character))
+    for character in (invisible_jobs.JOINER, invisible_jobs.EMOJI_SELECTOR)
+}
+
+
+def _could_matter(data: bytes) -> Iterator[Mask]:
+    """Masks of the bytes from the second to the last but one, where a trigger or an anchor's end may start.
+
+    Each takes several passes over the block, so it is made only if its lead byte occurs.
+    """
+    array = as_array(data)
+    here, following = array[1:-1], array[2:]
+    highest = int(array.max(initial=0))
+
+    def occurs(lead: int) -> bool:
+        return lead <= highest and lead in data
+
+    leads = [0xC2, 0xE2, 0xF3]
+    if (rank := here - np.uint8(0xC3)).min(initial=0xFF) <= 0xD2 - 0xC3:
+        yield _unusual_letters(data, np.less_equal(rank, 0xD2 - 0xC3, out=rank.view(np.bool_)))
+        leads.append(0xCD)
+    if occurs(0xEF) and occurs(0xE3):
+        yield (here == 0xEF) & (following != 0xBC)  # but for the full-width punctuation of CJK text
+    else:
+        leads.append(0xEF)
+    for lead in filter(occurs, leads):
+        yield here == lead
+    starts = [start for start in _RARE_STARTS if occurs(start[0]) and start[1] in data]
+    # Vietnamese shares the lead E1, but its second bytes are all higher.
+    if occurs(0xE1) and ((here == 0xE1) & (following <= 0xA0)).any():
+        starts += [b"\xe1\x85", b"\xe1\xa0"]  # Hangul fillers, and Mongolian
+        starts += [
+            b"\xe1\x9e" for end in (b"\x9e\xb4", b"\x9e\xb5") if _holds_pair(data, end)
+        ]  # Khmer vowels
+    for start in starts:
+        if _holds_pair(data, start):
+            yield (here == start[0]) & (following == start[1])
+
+
+def _unusual_letters(data: bytes, letters: Mask) -> Mask:
+    """Letters count only straight after another non-ASCII character, and everyday ones not even there."""
+    array = as_array(data)
+    here, following = array[1:-1], array[2:]
+    letters &= continuations(array[:-2])
+    has_cyrillic, has_greek = 0xD0 in data, 0xCE in data
+    if has_cyrillic or has_greek:
+        # Shifted so that А to я share one lead, as do the everyday Greek letters.
+        alphabet = here - (following < 0x90).view(np.uint8)
+        if has_cyrillic:
+            letters &= alphabet != 0xD0
+        if has_greek:
+            letters &= (alphabet != 0xCE) | (following == 0x80) | (following == 0xA9)  # but for π and Ω
+    return letters
+
+
+def _holds_pair(data: bytes, pair: bytes) -> bool:
+    """As `pair in data`, which is slow where its bytes are common."""
+    wanted = int.from_bytes(pair, "little")
+    return any((np.frombuffer(data, "<u2", (len(data) - at) // 2, at) == wanted).any() for at in (0, 1))
+
+
+def _true_places(mask: Mask) -> Places:
+    """As `np.flatnonzero`, which is slow on a sparse mask: here it sees only the groups of 8 that hold any."""
+    packed = np.packbits(mask)
+    groups = np.flatnonzero(packed != 0)
+    bits = np.flatnonzero(np.unpackbits(packed.take(groups)).view(np.bool_))
+    return groups.take(bits >> 3) << 3 | bits & 7
+
+
+def _gather(data: bytes, starts: Places, dtype: str) -> "NDArray[Any]":
+    """The bytes at each start, as one item."""
+    return np.ndarray((len(data) - np.dtype(dtype).itemsize + 1,), dtype, data, strides=(1,))[starts]
+
+
+def _masks(windows: Windows) -> Windows:
+    return _PAIR_MASKS.take(np.packbits(continuations(windows.view(np.uint8))))
+
+
+def _without_flags(data: bytes, places: Places) -> Places:
+    """The places, less the tags of the common flags."""
+    length, tag_count = len(_FLAGS[0]), len(_FLAGS[0]) // 4 - 1
+    tags = np.flatnonzero(as_array(data).take(places) == 0xF3)
+    tags = tags[places[tags] + length - 4 <= len(data)]
+    if not len(tags):
+        return places
+    firsts = tags[_gather(data, places[tags] - 4, "S4") == invisible_jobs.BLACK_FLAG.encode()]
+    firsts = firsts[np.isin(_gather(data, places[firsts] - 4, f"S{length}"), _FLAGS)]
+    in_flags = (firsts[:, None] + np.arange(tag_count)).ravel()
+    return np.delete(places, in_flags[in_flags < len(places)])
+
+
+def _without_emoji(data: bytes, places: Places, pairs: Windows) -> Places:
+    """The places, less the joiners and selectors that the character after them clears."""
+    is_kept = np.ones(len(places), np.bool_)
+    for character, verdicts in _TRIPLES.items():
+        these = np.flatnonzero(pairs >> np.uint64(32) == int.from_bytes(character, "little"))
+        if not len(these):
+            continue
+        sides = np.empty((len(these), 2), "<u4")
+        sides[:, 0] = _gather(data, places[these] - 4, "<u4")
+        sides[:, 1] = _gather(data, places[these] + len(character), "<u4")
+        windows = sides.view("<u8").ravel()
+        windows &= _masks(windows) | np.uint64(0xFF << 24)  # a keycap starts with ASCII
+        is_kept[these] = False
+        is_kept[these[verdicts.suspects(windows)]] = True
+    return places[is_kept]
+
+
+def suspect_offsets(data: bytes, most: int) -> list[int] | None:
+    """None if there are more than `most`."""
+    edges = {*range(_HEAD), *range(len(data) - _TAIL, len(data))}
+    found = [
+        p
+        for p in edges
+        if 0 <= p < len(data)
+        and data[p] >= 0xC0
+        and _is_suspect(data[max(p - 4, 0) : p].rjust(4) + data[p : p + 4])
+    ]
+    masks = _could_matter(data)
+    places = _true_places(reduce(ior, masks, next(masks, np.zeros(0, np.bool_))))
+    places += 1
+    places = places[slice(*np.searchsorted(places, (_HEAD, len(data) - _TAIL)))]
+    if 0xF3 in data:
+        places = _without_flags(data, places)
+    if len(places):
+        pairs = _gather(data, places - 4, "<u8")
+        pairs &= _masks(pairs)
+        if len(suspects := _PAIRS.suspects(pairs)):
+            found += _without_emoji(data, places[suspects], pairs[suspects])[: most + 1].tolist()
+    if len(found) > most:
+        return None
+    # A joiner was cleared on trust in the selector before it, and may be on the next page.
+    selector = invisible_jobs.EMOJI_SELECTOR.encode()
+    return found + [place + len(selector) for place in found if data.startswith(selector, place)]

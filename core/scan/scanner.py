@@ -1,0 +1,84 @@
+"""One pass over a document, on all cores, that fills an index."""
+
+from collections import Counter
+from collections.abc import Callable, Generator
+from contextlib import closing
+
+from mojiscope.document.pages import Document
+from mojiscope.document.tally import Position, Tally, tally
+from mojiscope.rules.catalogue import module_named
+from mojiscope.rules.facts import Facts
+from mojiscope.rules.model import Finding
+from mojiscope.scan.examine import Examiner
+from mojiscope.scan.index import UNEXAMINED, Index, Stretch
+from mojiscope.system.parallel import ordered_map
+
+
+def scan(
+    examiner: Examiner, budget: int | None = None, *, lines: bool = True
+) -> Generator[Stretch, None, None]:
+    """Tallies are always exact. Findings are counted until a worker has met `budget` of them."""
+    document = examiner.document
+    seen = 0
+
+    def scan_stretch(pages: range) -> Stretch:
+        nonlocal seen
+        total = Tally()
+        counts: Counter[str] = Counter()
+        page_bits: Counter[str] = Counter()
+        for block_pages in document.block_ranges(pages):
+            block = document.block(block_pages)
+            counted = tally(block, lines=lines)
+            total = total.then(counted)
+            for page in examiner.suspect_pages(block, block_pages, counted.invalid):
+                codes = [UNEXAMINED]
+                if budget is None or seen < budget:
+                    codes = [finding.code for finding in examiner.findings(document.page(page))]
+                    counts.update(codes)
+                    seen += len(codes)
+                for code in set(codes):
+                    page_bits[code] |= 1 << (page - pages.start)
+        return Stretch(pages, document.page_start(pages.stop), total, dict(counts), dict(page_bits))
+
+    return ordered_map(scan_stretch, document.stretch_ranges())
+
+
+def whole_file_findings(examiner: Examiner, index: Index) -> list[Finding]:
+    modules = []
+    if "declaration-mismatch" in examiner.codes:
+        modules.append("declaration")
+    if "mixed-newlines" in examiner.codes and sum(map(bool, index.total.newlines.values())) > 1:
+        modules.append("mixed_newlines")
+    return [
+        finding
+        for name in modules
+        for finding in module_named(name).find_after_scan(index.total, examiner.facts)
+    ]
+
+
+def position_finder(document: Document) -> Callable[[int], Position]:
+    """Counts lines only as far into the file as it is asked about."""
+    index, stretches = Index(document), scan(Examiner(Facts(document), frozenset()))
+
+    def position(offset: int) -> Position:
+        while not index.can_place(document.page_number(offset)):
+            index.add(next(stretches))
+        return index.position(offset)
+
+    return position
+
+
+def build_index(
+    examiner: Examiner,
+    budget: int | None = None,
+    progress: Callable[[int], None] = lambda done: None,
+    *,
+    lines: bool = True,
+) -> Index:
+    index = Index(examiner.document)
+    with closing(scan(examiner, budget, lines=lines)) as stretches:
+        for stretch in stretches:
+            index.add(stretch)
+            progress(stretch.end)
+    index.add_whole_file(whole_file_findings(examiner, index))
+    return index

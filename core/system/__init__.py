@@ -1,0 +1,1 @@
+"""Processes, descriptors and paths."""

@@ -1,0 +1,64 @@
+"""Work shared among forked processes, with results in order. Where none can be forked, one process does it all."""
+
+import os
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import ExitStack, closing
+from typing import TypeVar
+
+from mojiscope.system.descriptors import Descriptor
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+_MOST_WORKERS = 8
+Write = Callable[[bytes], None]
+
+
+def core_count() -> int:
+    if not hasattr(os, "fork"):
+        return 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, _MOST_WORKERS)
+
+
+def ordered_map(
+    work: Callable[[Task], Result], tasks: Sequence[Task], *, worthwhile: int = 2
+) -> Generator[Result, None, None]:
+    """`map`, on all cores when there are at least `worthwhile` tasks."""
+    return ordered_writes(lambda task: (work(task), b""), tasks, None, worthwhile=worthwhile)
+
+
+def ordered_writes(
+    work: Callable[[Task], tuple[Result, bytes]],
+    tasks: Sequence[Task],
+    write: Write | None,
+    *,
+    worthwhile: int = 2,
+) -> Generator[Result, None, None]:
+    """Like `ordered_map`, for work with output.
+
+    Workers write to a Descriptor themselves; any other sink is called in this process.
+    """
+    if len(tasks) > 1:
+        # Once it has freed a block this large, glibc keeps smaller ones for reuse instead of unmapping each.
+        bytes(16 << 20)
+
+    def without_output(task: Task) -> tuple[Result, bytes]:
+        return work(task)[0], b""
+
+    count = min(core_count(), len(tasks)) if len(tasks) >= worthwhile else 1
+    with ExitStack() as cleanup:
+        results: Iterator[tuple[Result, bytes]] = map(work, tasks)
+        if count > 1:
+            from mojiscope.system.workers import Workers
+
+            shared = write if isinstance(write, Descriptor) else None
+            workers = cleanup.enter_context(
+                closing(Workers(work if write else without_output, tasks, shared))
+            )
+            if workers.start(count):
+                results = workers.results()
+        for result, output in results:
+            if write and output:
+                write(output)
+            yield result

@@ -1,0 +1,107 @@
+"""Forked processes that take tasks in rotation. `parallel` decides when they are worth it."""
+
+import os
+import pickle
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from typing import Generic, NamedTuple, NoReturn, TypeVar
+
+from mojiscope.errors import Problem
+from mojiscope.system.descriptors import Descriptor
+from mojiscope.system.processes import ENDING_SIGNALS, reap, signal_child, signals_held
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+
+class _Pipe(NamedTuple):
+    read_end: int
+    write_end: int
+
+
+class Workers(Generic[Task, Result]):
+    """With `shared`, each writes its output there when its turn comes. Without, it sends the output back."""
+
+    def __init__(
+        self, work: Callable[[Task], tuple[Result, bytes]], tasks: Sequence[Task], shared: Descriptor | None
+    ) -> None:
+        self._work, self._tasks, self._shared = work, tasks, shared
+        self._children: list[int] = []
+        self._open: set[int] = set()
+
+    def start(self, count: int) -> bool:
+        """False, with nothing written, if the system has no processes or pipes to spare."""
+        try:
+            with signals_held():
+                self._reports = [self._pipe() for _ in range(count)]
+                self._turns = [self._pipe() for _ in range(count)]
+                for number in range(count):
+                    self._children.append(os.fork() or self._be_worker(number))
+        except OSError:
+            self.close()
+            return False
+        os.write(self._turns[0].write_end, b".")
+        # Holding the read ends of the turns keeps a failed worker from breaking its neighbour's pipe.
+        self._close_all_but({pipe.read_end for pipe in self._reports + self._turns})
+        return True
+
+    def results(self) -> Iterator[tuple[Result, bytes]]:
+        reports = [open(pipe.read_end, "rb", closefd=False) for pipe in self._reports]  # noqa: SIM115
+        for index in range(len(self._tasks)):
+            try:
+                message = pickle.load(reports[index % len(reports)])
+            except (EOFError, pickle.UnpicklingError):
+                raise Problem(
+                    "a worker process was killed; check the machine's memory and try again"
+                ) from None
+            if isinstance(message, Exception):
+                raise message
+            yield message
+
+    def close(self) -> None:
+        with signals_held():
+            while self._children:
+                signal_child(child := self._children.pop(), signal.SIGKILL)
+                reap(child)
+            self._close_all_but(set())
+
+    def _pipe(self) -> _Pipe:
+        pipe = _Pipe(*os.pipe())
+        self._open.update(pipe)
+        return pipe
+
+    def _close_all_but(self, kept: set[int]) -> None:
+        for descriptor in self._open - kept:
+            self._open.remove(descriptor)
+            os.close(descriptor)
+
+    def _be_worker(self, number: int) -> NoReturn:
+        try:
+            # The terminal's keys reach the whole group; the parent answers them, and ends its workers.
+            for key in (signal.SIGINT, signal.SIGQUIT):
+                signal.signal(key, signal.SIG_IGN)
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, ENDING_SIGNALS)
+            self._serve(number)
+        finally:
+            os._exit(0)
+
+    def _serve(self, number: int) -> None:
+        count = len(self._turns)
+        my_turn, next_turn = self._turns[number].read_end, self._turns[(number + 1) % count].write_end
+        self._close_all_but({self._reports[number].write_end, my_turn, next_turn})
+        with open(self._reports[number].write_end, "wb") as report:
+            try:
+                for index in range(number, len(self._tasks), count):
+                    result, output = self._work(self._tasks[index])
+                    if self._shared:
+                        if not os.read(my_turn, 1):
+                            break  # the worker before this one has failed, and says why
+                        self._shared(output)
+                        output = b""
+                        with suppress(BrokenPipeError):  # the parent has gone
+                            os.write(next_turn, b".")
+                    pickle.dump((result, output), report)
+                    report.flush()
+            except Exception as error:
+                pickle.dump(error, report)

@@ -1,0 +1,1 @@
+"""Characters, and the arithmetic of UTF-8."""

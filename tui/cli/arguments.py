@@ -1,0 +1,209 @@
+"""The command line: every option of every command."""
+
+import argparse
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NoReturn
+
+from mojiscope import __version__
+from mojiscope.errors import Problem
+
+_INSPECT_HELP = """\
+commands, each with its own --help:
+  check       report every problem, at its line, column and byte
+  convert     change encoding, BOM or newlines, or repair; lose nothing silently
+  detect      suggest what encoding a file is in
+  explain     show how characters are encoded, step by step
+  encodings   list the supported encodings
+  completion  print a completion script for bash, zsh or tcsh
+
+examples:
+  mojiscope orders.csv                 open the inspector; ? lists its keys
+  mojiscope orders.csv --at 120:7      at a position that check printed
+  zcat log.gz | mojiscope -            inspect a pipe
+  mojiscope ./check                    a file that is named like a command
+
+exit status: 0 clean or done, 1 findings or refused, 2 usage or I/O error, 130 interrupted"""
+
+_CHECK_HELP = """\
+examples:
+  mojiscope check orders.csv
+  mojiscope check --level error -q src/        only the exit status, for a whole tree
+  mojiscope check -f cp932 --json data.txt"""
+
+_CONVERT_HELP = """\
+examples:
+  mojiscope convert -f cp1252 -o new.csv old.csv
+  mojiscope convert --newline lf --invalid keep --in-place *.sh
+  mojiscope convert --fallback cp1252 --fix mojibake -o . mixed.log
+  mojiscope convert -t shift_jis --dry-run notes.txt        what would be lost?"""
+
+_EXPLAIN_HELP = """\
+examples:
+  mojiscope explain é
+  mojiscope explain U+10384
+  mojiscope explain --hex 'E9 74 75'"""
+
+# With a width given, argparse does not import shutil to find one.
+_FORMATTER = partial(argparse.RawDescriptionHelpFormatter, width=80)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise Problem(f"{message}; see `{self.prog} --help`")
+
+    def paths(self, name: str, count: str, text: str) -> None:
+        action: Any = self.add_argument(name, nargs=count, metavar=name.upper().rstrip("S"), help=text)
+        action.complete = {"bash": "_shtab_compgen_files", "zsh": "_files", "tcsh": "f"}
+
+    def source(self, default: str = "by the BOM, else UTF-8") -> None:
+        self.add_argument(
+            "-f",
+            "--from-code",
+            "--from",
+            dest="source",
+            metavar="ENC",
+            help=f"read as ENC (default: {default})",
+        )
+
+    def target(self) -> None:
+        from mojiscope.convert.plan import BOM_MODES, NEWLINES
+
+        self.add_argument("-t", "--to-code", "--to", dest="target", metavar="ENC", default="utf-8",
+                          help="write as ENC, or `same` (default: utf-8)")  # fmt: skip
+        self.add_argument(
+            "--bom", choices=BOM_MODES, type=str.lower, help="default: kept if the encoding is, else none"
+        )
+        self.add_argument(
+            "--newline",
+            choices=NEWLINES,
+            type=str.lower,
+            default="keep",
+            help="turn every line end into this",
+        )
+
+    def flag(self, *names: str, text: str) -> None:
+        self.add_argument(*names, action="store_true", help=text)
+
+    def json(self) -> None:
+        self.flag("--json", text="print one JSON object per file, one per line")
+
+
+def count(typed: str) -> int:
+    if int(typed) < 0:
+        raise ValueError(typed)
+    return int(typed)
+
+
+def _inspect(parser: _Parser) -> None:
+    parser.paths("file", "?", "the file to inspect; - for a pipe; none for a file picker and scratchpad")
+    parser.source()
+    parser.target()
+    parser.add_argument("--at", metavar="POSITION", help="start at 0x1F40, 8000, 50%%, L120 or 120:7")
+    parser.flag("--ascii", text="draw with ASCII only (automatic in a non-UTF-8 locale)")
+    parser.add_argument("--version", action="version", version=f"mojiscope {__version__}")
+
+
+def _check(parser: _Parser) -> None:
+    parser.paths("paths", "*", "files or directories; - or none for standard input")
+    parser.source()
+    parser.add_argument("--level", choices=("error", "warning", "note"), default="warning",
+                        help="the least severe finding to look for (default: warning)")  # fmt: skip
+    parser.add_argument(
+        "--ignore", metavar="CODE,...", action="append", default=[], help="finding codes to pass over"
+    )
+    parser.add_argument(
+        "--max-findings", metavar="N", type=count, default=100, help="per file; 0 for all (default: 100)"
+    )
+    parser.flag("-q", "--quiet", text="print nothing; the exit status tells")
+    parser.json()
+
+
+def _convert(parser: _Parser) -> None:
+    from mojiscope.convert import plan
+    from mojiscope.rules.catalogue import FIXABLE
+
+    parser.paths("paths", "*", "files; - or none for standard input")
+    parser.source()
+    parser.target()
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument("-o", "--output", metavar="FILE|DIR", help="write here, not to standard output")
+    where.add_argument(
+        "--in-place", action="store_true", help="replace each source, keeping its mode and owner"
+    )
+    parser.flag("--force", text="replace an existing file, or split a hard link")
+    parser.flag("--insist", text="go ahead despite an objection to how the source is read")
+    parser.flag("--dry-run", text="read everything, write nothing, and exit as the real run would")
+    parser.add_argument("--invalid", choices=plan.INVALID_POLICIES, help="for invalid input (default: stop)")
+    parser.add_argument(
+        "--unmappable", choices=plan.UNMAPPABLE_POLICIES, help="for what the target lacks (default: stop)"
+    )
+    parser.flag("-c", text="as in iconv: --invalid skip --unmappable skip")
+    parser.add_argument(
+        "--declaration", choices=plan.DECLARATION_MODES, help="for a charset label that would go stale"
+    )
+    parser.add_argument(
+        "--normalize", choices=plan.NORMAL_FORMS, type=str.lower, help="compose, decompose, or fit the target"
+    )
+    parser.add_argument("--fallback", metavar="ENC", help="read the stray legacy bytes as ENC")
+    parser.add_argument("--fix", metavar="CODE,...", action="append", default=[], help=", ".join(FIXABLE))
+    parser.add_argument(
+        "--max-losses", metavar="N", type=count, default=1000, help="to list; 0 for all (default: 1000)"
+    )
+    parser.flag("-q", "-s", "--quiet", "--silent", text="no summary of a conversion that loses nothing")
+    parser.flag("-l", "--list", text="as in iconv: list the encodings")
+    parser.json()
+
+
+def _detect(parser: _Parser) -> None:
+    parser.paths("paths", "*", "files; - or none for standard input")
+    parser.json()
+
+
+def _explain(parser: _Parser) -> None:
+    parser.add_argument("text", nargs="*", metavar="TEXT|U+XXXX", help="characters, or code points")
+    parser.add_argument(
+        "--hex", nargs="+", metavar="BYTES", help="bytes, such as 41,CE,A9 or \\xe9 or %%C3%%A9"
+    )
+    parser.source("UTF-8")
+    parser.json()
+
+
+def _completion(parser: _Parser) -> None:
+    parser.add_argument("shell", choices=("bash", "zsh", "tcsh"))
+
+
+COMMANDS: dict[str, tuple[Callable[[_Parser], None], str, str]] = {
+    "check": (_check, "Report every problem, at its line, column and byte.", _CHECK_HELP),
+    "convert": (
+        _convert,
+        "Convert or repair text. Any loss stops it before anything is written.",
+        _CONVERT_HELP,
+    ),
+    "detect": (
+        _detect,
+        "Suggest readings, each verified against the whole file.",
+        "example:\n  mojiscope detect old.txt",
+    ),
+    "explain": (_explain, "Show how characters are encoded, step by step.", _EXPLAIN_HELP),
+    "encodings": (
+        _Parser.json,
+        "List the supported encodings.",
+        "example:\n  mojiscope encodings | grep -i greek",
+    ),
+    "completion": (
+        _completion,
+        "Print a shell completion script.",
+        'example:\n  eval "$(mojiscope completion bash)"',
+    ),
+}
+
+
+def parser_for(command: str | None) -> _Parser:
+    """Only the parser that is needed is built, which keeps start-up short."""
+    inspector = _inspect, "Inspect a file's bytes, code points and text side by side.", _INSPECT_HELP
+    fill, description, epilog = COMMANDS[command] if command else inspector
+    parser = _Parser(f"mojiscope {command or ''}".strip(), description=description, epilog=epilog,
+                     formatter_class=_FORMATTER)  # fmt: skip
+    fill(parser)
+    return parser

@@ -1,0 +1,150 @@
+"""What `convert` says about a conversion."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+from typing import TextIO
+
+from mojiscope.convert.converter import Converter
+from mojiscope.convert.edits import INVALID, KEPT
+from mojiscope.convert.losses import Loss, describe_loss, grouped
+from mojiscope.convert.objections import Objection
+from mojiscope.convert.run import Outcome, every_loss
+from mojiscope.convert.summary import changes_made, completed
+from mojiscope.tui.cli.console import remark
+from mojiscope.unicode.characters import code_point, hex_bytes, plural
+
+_MOST_GROUPS, _MOST_PLACES = 40, 5
+
+
+class ConversionReport:
+    def __init__(
+        self, converter: Converter, outcome: Outcome, destination: str | None, options: Namespace
+    ) -> None:
+        self._converter, self._outcome, self._destination = converter, outcome, destination
+        self._is_left_alone = options.in_place and outcome.is_unchanged and not outcome.is_refused
+        self._is_written = not (outcome.is_refused or options.dry_run or self._is_left_alone)
+        self._name = (f"{converter.document.source.name}: ", "title")
+
+    def print_json(self, stream: TextIO, most_losses: int) -> None:
+        """Written piece by piece, since there may be millions of losses."""
+        from json import dumps
+
+        document, outcome = self._converter.document, self._outcome
+        before = {
+            "path": document.source.name,
+            "output": self._destination,
+            "written": self._is_written,
+            "from": document.charset.name,
+            "to": self._converter.target.name,
+            "input_bytes": document.size,
+            "output_bytes": outcome.output_bytes,
+            "code_points": outcome.code_points,
+            "loss_count": outcome.loss_count,
+        }
+        after = {
+            "repairs": {cause: n for cause, n in outcome.edits.items() if cause not in (INVALID, KEPT)},
+            "refusal": outcome.objection.for_commands if outcome.objection else None,
+            "unchanged": outcome.is_unchanged and not outcome.is_refused,
+        }
+        stream.write(dumps(before)[:-1] + ', "losses": [')
+        for number, loss in enumerate(every_loss(self._converter, outcome, most_losses)):
+            stream.write(", " * bool(number) + dumps(_loss_as_json(loss)))
+        stream.write(f"], {dumps(after)[1:]}\n")
+
+    def summarise(self, output_words: Sequence[str]) -> None:
+        converter, outcome = self._converter, completed(self._outcome, self._converter)
+        _list_losses(converter, outcome)
+        if outcome.objection:
+            self._explain(outcome.objection, output_words)
+        if outcome.stopped_by_losses:
+            remark(self._name, ("nothing written: ", "error"), plural(outcome.loss_count, "loss"))
+            for way_out in _ways_out(converter, outcome):
+                remark("  ", way_out)
+        if self._is_left_alone:
+            remark(self._name, ("unchanged", "good"), ": it is already as asked, and was left alone")
+        elif not outcome.is_refused:
+            self._describe_output()
+
+    def _explain(self, objection: Objection, output_words: Sequence[str]) -> None:
+        stopped = self._name, ("nothing written: ", "error")
+        if not objection.can_insist:
+            is_label = any(remedy.setting == "declaration" for remedy in objection.remedies)
+            remark(*stopped, objection.for_commands + ", or --declaration keep to leave it" * is_label)
+            return
+        from mojiscope.charsets.aliases import Choice
+        from mojiscope.tui.model.command_line import convert_command
+        from mojiscope.tui.model.state import Settings
+
+        remark(*stopped, objection.sentence)
+        document = self._converter.document
+        given = Settings(Choice(document.charset) if document.reading.chosen else None, self._converter.plan)
+        if objection.remedies:
+            right = given.with_remedies(objection.remedies)
+            remark("  Instead: ", convert_command(right, output_words, document.source.name))
+        remark("  To go ahead as you asked, add --insist")
+
+    def _describe_output(self) -> None:
+        converter, outcome, plan = self._converter, self._outcome, self._converter.plan
+        said = [
+            f"{converter.document.charset.name} to {converter.target.name}{' with BOM' * bool(converter.bom)}",
+            f"{converter.document.size:,} to {plural(outcome.output_bytes, 'byte')}",
+            *([f"newlines {plan.newline.upper()}"] if plan.newline != "keep" else []),
+            *changes_made(outcome, plan),
+            *([] if outcome.loss_count or outcome.overruled else ["nothing lost"]),
+        ]
+        verb = "wrote" if self._is_written else "would write"
+        remark(self._name, (f"{verb} {self._destination or 'the output'}", "good"), f": {', '.join(said)}")
+        if outcome.overruled:
+            remark(self._name, ("warning: ", "warning"), outcome.overruled.sentence)
+
+
+def _loss_as_json(loss: Loss) -> dict[str, object]:
+    character = {"code_point": code_point(loss.character)} if loss.character else {}
+    return {
+        "kind": loss.kind,
+        "offset": loss.offset,
+        **loss.position._asdict(),
+        "bytes": hex_bytes(loss.data),
+        **character,
+    }
+
+
+def _list_losses(converter: Converter, outcome: Outcome) -> None:
+    document = converter.document
+    groups = grouped(outcome.losses)
+    all_listed = len(outcome.losses) == outcome.loss_count
+    for first, *repeats in groups[:_MOST_GROUPS]:
+        count = max(outcome.lost[first.character or ""], len(repeats) + 1)
+        places = ", ".join(f"{loss.position.line}:{loss.position.column}" for loss in repeats[:_MOST_PLACES])
+        at_least = "" if first.character or all_listed else "at least "
+        times = f"; {at_least}{count:,} times" if count > 1 else ""
+        also = f", also at {places}{' ...' * (count - 1 > _MOST_PLACES)}" if repeats else ""
+        remark(
+            (f"{document.source.name}:{first.position.line}:{first.position.column}: ", "title"),
+            (first.kind, "error" if outcome.stopped_by_losses else "warning"),
+            f" at offset {first.offset}: {describe_loss(first, document.charset, converter.target)}{times}{also}",
+        )
+    if len(groups) > _MOST_GROUPS or outcome.lost.keys() - {loss.character for loss in outcome.losses}:
+        remark("  and more; --json --max-losses 0 lists every one")
+
+
+def _ways_out(converter: Converter, outcome: Outcome) -> list[str]:
+    plan, ways = converter.plan, []
+    if outcome.edits[INVALID] and plan.invalid == "stop":
+        from mojiscope.diagnose.report import Report
+
+        verdict, given = Report(converter.document, limit=1).verdict, " ".join(plan.options())
+        if any(
+            remedy and remedy.option not in given
+            for remedy in (verdict.advice.remedy, verdict.remedy_for_faults)
+        ):
+            ways.append(verdict.advice.for_commands)
+        can_keep = (
+            converter.target == converter.document.charset and converter.document.decoder.code_unit == 1
+        )
+        ways.append(f"To go on despite invalid input: --invalid {'keep, ' * can_keep}replace, skip or escape")
+    if outcome.lost_total and plan.unmappable == "stop":
+        alternatives = " or ".join(outcome.lossless_options)
+        ways.append(f"To keep the characters that {converter.target.name} would lose: {alternatives}")
+        ways.append("To go on without them: --unmappable replace, skip, xml or escape")
+    return ways

@@ -1,0 +1,1 @@
+"""The inspector's state, and the work that it sets going."""

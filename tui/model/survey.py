@@ -1,0 +1,157 @@
+"""One reading of one file, and what the background scan has learnt of it so far."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from mojiscope.diagnose.verdict import Verdict, judge
+from mojiscope.document.pages import Document
+from mojiscope.document.tally import Position
+from mojiscope.errors import Problem
+from mojiscope.rules.facts import Facts
+from mojiscope.rules.model import Finding, Severity
+from mojiscope.scan.examine import Examiner, codes_at, refusal
+from mojiscope.scan.index import Index, Stretch
+from mojiscope.scan.queries import by_page
+from mojiscope.scan.scanner import scan, whole_file_findings
+from mojiscope.tui.model.cells import SourcePages
+from mojiscope.tui.model.jobs import Emit, Job
+
+if TYPE_CHECKING:
+    from mojiscope.document.csv_positions import CsvPosition, CsvPositions
+
+StartJob = Callable[[Callable[[Emit], None], Emit], Job]
+
+# Past this many findings the first scan only counts, so that line numbers never wait for a flood.
+_BUDGET = 20_000
+
+
+class Survey:
+    def __init__(self, document: Document, level: Severity) -> None:
+        self.document = document
+        facts = Facts(document, nearsighted=True)
+        self.refusal = refusal(document)
+        self.examiner = Examiner(facts, codes_at(Severity.ERROR if self.refusal else level, facts))
+        # What the counts, the list and `]` cover: one finding, when the file is no text in this reading.
+        self.codes = frozenset({self.refusal.code}) if self.refusal else self.examiner.codes
+        self.index = self._filling = self._new_index()
+        self.pages = SourcePages(self.examiner, self.index.whole_file)
+        self.verdict: Verdict | None = None
+        self.is_scanned = False
+        self.failure: Problem | None = None  # what ended the scan early
+        self._cells: CsvPositions | None = None
+        self._job: Job | None = None
+        self._recount: Job | None = None
+        self._start_job: StartJob | None = None
+
+    def _new_index(self) -> Index:
+        index = Index(self.document)
+        index.add_whole_file([self.refusal] if self.refusal else [])
+        return index
+
+    @property
+    def is_started(self) -> bool:
+        return self._start_job is not None
+
+    def start(self, start_job: StartJob) -> None:
+        if not self._start_job:
+            self._start_job = start_job
+            self._job = start_job(partial(self._scan, _BUDGET), self._receive)
+
+    def count_everything(self) -> None:
+        """Scan again with no budget, if the first scan ran out of it."""
+        if self._start_job and self.is_scanned and not (self.index.counts_are_exact or self._recount):
+            self._filling = self._new_index()
+            self._recount = self._start_job(partial(self._scan, None), self._receive)
+
+    def stop(self) -> None:
+        for job in filter(None, (self._job, self._recount)):
+            job.cancel()
+
+    @property
+    def progress(self) -> float | None:
+        """None when no scan is unfinished."""
+        return None if self._filling.is_complete else self._filling.scanned_pages / self.document.page_count
+
+    @property
+    def counts(self) -> Counter[str]:
+        """The most that is known, while a full count is under way."""
+        return self.index.counts | self._filling.counts
+
+    def _scan(self, budget: int | None, emit: Emit) -> None:
+        examiner = Examiner(Facts(self.document), frozenset() if self.refusal else self.codes)
+        index = Index(self.document)
+        with closing(scan(examiner, budget)) as stretches:
+            for stretch in stretches:
+                index.add(stretch)
+                emit(stretch)
+        index.add_whole_file(whole_file_findings(examiner, index))
+        emit(index.whole_file)
+        if budget:
+            emit(judge(examiner, index))
+            for checkpoint in cells.checkpoints() if index.counts and (cells := self._table()) else ():
+                emit(checkpoint)
+
+    def _receive(self, message: Any) -> None:
+        if isinstance(message, Problem):
+            self.failure = message
+        elif isinstance(message, Stretch):
+            self._filling.add(message)
+        elif isinstance(message, Verdict):
+            self.verdict = message
+        elif isinstance(message, list):
+            self.index, self.is_scanned = self._filling, True
+            self.index.add_whole_file(message)
+            if message:
+                self.pages = SourcePages(self.examiner, self.index.whole_file)
+        elif cells := self._table():
+            cells.add(*message)
+
+    def _table(self) -> "CsvPositions | None":
+        from mojiscope.document.csv_positions import CsvPositions, delimiter_of
+
+        if not self._cells and (delimiter := delimiter_of(self.document)):
+            self._cells = CsvPositions(self.document, delimiter)
+        return self._cells
+
+    def table_cell(self, offset: int) -> "CsvPosition | None":
+        cells = self._table()
+        return cells.at(offset) if cells and cells.can_place(offset) else None
+
+    def place(self, offset: int) -> Position | None:
+        """None until the scan has come near."""
+        page = self.document.page_number(offset)
+        if not self.index.can_place(page):
+            return None
+        self.index.position(
+            self.document.page_start(page)
+        )  # a place to count from, when the cursor goes back
+        return self.index.position(offset)
+
+    def wait(self) -> bool:
+        """An errand's request to wait for the scan, unless that would be for ever."""
+        if self.failure:
+            raise Problem("the scan stopped before it came that far; R scans again")
+        return True
+
+    def hunt(
+        self, offset: int, codes: frozenset[str], *, backwards: bool = False
+    ) -> Iterator[Finding | bool]:
+        """The findings beyond `offset`. Between them come False, to allow a pause, and True, to ask for one."""
+        page, step = self.document.page_number(offset), -1 if backwards else 1
+        while backwards and page >= self.index.scanned_pages:
+            yield self.wait()
+        while True:
+            reach, was_scanned = self.index.scanned_pages, self.is_scanned
+            if was_scanned or not self.index.is_complete or backwards:
+                for found in by_page(
+                    self.examiner, self.index, codes & self.codes, page, backwards=backwards
+                ):
+                    yield from (finding for finding in found if (finding.offset - offset) * step > 0)
+                    yield False
+                if backwards or was_scanned:
+                    return
+                page = max(page, reach)
+            yield self.wait()
