@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from mojiscope.rules.catalogue import KINDS
+from mojiscope.rules.catalogue import CODES
 from mojiscope.tui.model.keys import BINDINGS
 from tests.support import COMMAND, ROOT
 
@@ -45,5 +45,5 @@ def test_links_lead_somewhere():
 
 def test_every_code_and_key_is_documented():
     findings, keys = ((ROOT / "docs" / name).read_text("utf-8") for name in ("findings.md", "keys.md"))
-    assert [code for code in KINDS if f"| `{code}` |" not in findings] == []
+    assert [code for code in CODES if f"| `{code}` |" not in findings] == []
     assert [key for key in BINDINGS if len(key) == 1 and f"`{key}`" not in keys] == []

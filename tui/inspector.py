@@ -6,6 +6,7 @@ from typing import Any
 
 from mojiscope.document.source import open_source
 from mojiscope.errors import Problem
+from mojiscope.rules.model import Setting
 from mojiscope.tui.layout import Layout
 from mojiscope.tui.model import jumps
 from mojiscope.tui.model.keys import BINDINGS
@@ -167,7 +168,7 @@ class Inspector(Host):
             session.say(f"{waiting}; x lists every repair.", "dim")
             return
         session.change(session.state.settings.with_remedy(remedy))
-        if remedy.setting == "source":
+        if remedy.setting is Setting.SOURCE:
             session.say(f"Now read as {remedy.value}. w writes a converted copy; u undoes.", "good")
         else:
             session.update(preview=True)

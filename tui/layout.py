@@ -7,7 +7,7 @@ from typing import Any
 from mojiscope.diagnose.verdict import Diagnosis
 from mojiscope.document.pages import Document
 from mojiscope.errors import Problem
-from mojiscope.rules.model import Advice
+from mojiscope.rules.model import Advice, Setting
 from mojiscope.tui.model.session import Session
 from mojiscope.tui.screens.dialog import Dialog
 from mojiscope.tui.text import wording
@@ -158,7 +158,7 @@ class Layout:
         if remedy and session.state.settings.has(remedy):
             return [*row, ("Mended in the output: ", "good"), ("w", "key"), (" writes it.", "")]
         if remedy:
-            key = "m" if remedy == session.next_remedy() else "e" if remedy.setting == "source" else "x"
+            key = "m" if remedy == session.next_remedy() else "e" if remedy.setting is Setting.SOURCE else "x"
             row += [(f"Press {key}", "key"), (f": {wording.remedy_in_words(remedy)}.", "")]
         return row
 

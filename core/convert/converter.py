@@ -16,8 +16,9 @@ from mojiscope.convert.relabel import Relabelling
 from mojiscope.convert.shaping import Shaper
 from mojiscope.convert.spellings import ESCAPE
 from mojiscope.document.pages import Block
+from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
-from mojiscope.scan.examine import Examiner, goes_on
+from mojiscope.scan.examine import Examiner
 
 Piece = Edit | Block
 
@@ -57,7 +58,7 @@ class Converter:
     @cached_property
     def _mends_own_bom(self) -> bool:
         """Whether the file starts with a BOM that became mojibake. Mended, that is metadata again."""
-        first = self._examiner.parts(self.document.first_page)[:1] if "mojibake" in self.plan.fixes else []
+        first = self._examiner.parts(self.document.first_page)[:1] if Code.MOJIBAKE in self.plan.fixes else []
         return any(f.offset == self.document.start and (f.repair or "").startswith("\ufeff") for f in first)
 
     @cached_property
@@ -185,11 +186,11 @@ class Converter:
         done = 0
         for finding in self._examiner.parts(page):
             if finding.offset >= done and (text := finding.repair) is not None:
-                if "stray-bom" in self.plan.fixes:
+                if Code.STRAY_BOM in self.plan.fixes:
                     text = text.replace("\ufeff", "")
                 elif finding.offset == self.document.start:
                     text = text.removeprefix("\ufeff")
-                yield Edit(finding.offset, finding.end, text, finding.code, goes_on(finding))
+                yield Edit(finding.offset, finding.end, text, finding.code, finding.goes_on)
                 done = finding.end
 
     def _leading_edit(self, block: Block) -> Iterator[Edit]:

@@ -10,7 +10,8 @@ from mojiscope.convert.converter import Converter
 from mojiscope.convert.edits import FALLBACK, Edit
 from mojiscope.document.pages import Block, Document
 from mojiscope.document.tally import VECTOR_SIZE, tally
-from mojiscope.rules.model import Advice, Remedy
+from mojiscope.rules.codes import Code
+from mojiscope.rules.model import Advice, Remedy, Setting
 from mojiscope.unicode.characters import hex_bytes, named, shown
 
 # The Windows page that is usually meant by each ISO page. It has punctuation where they have controls.
@@ -64,17 +65,19 @@ class Objector:
     def _wide_as_narrow(self, block: Block) -> Objection | None:
         document, facts, is_first = self._document, self._converter.facts, block.start == self._document.start
         may_be_wide = b"\0" in block.data or (is_first and b"\n" not in document.head)
-        if not (self._source.extends_ascii and may_be_wide) or "utf16-region" in self._plan.fixes:
+        if not (self._source.extends_ascii and may_be_wide) or Code.UTF16_REGION in self._plan.fixes:
             return None
         from mojiscope.rules.utf16_region import wide_reading
 
         damage = f"reading it as {self._source.name}, a byte at a time, would wreck it"
         if is_first and not document.reading.bom and (wide := wide_reading(facts)):
-            return Objection(f"This is {wide.name} with no BOM; {damage}.", (Remedy("source", wide.name),))
+            return Objection(
+                f"This is {wide.name} with no BOM; {damage}.", (Remedy(Setting.SOURCE, wide.name),)
+            )
         for start, end, charset in facts.utf16_regions(block):
             if end - start >= _LEAST_REGION:
                 sentence = f"The text from offset {start} is {charset.name}; {damage}."
-                return Objection(sentence, (Remedy("fix", "utf16-region"),), start)
+                return Objection(sentence, (Remedy(Setting.FIX, Code.UTF16_REGION),), start)
         return None
 
     def _narrow_as_wide(self, block: Block) -> Objection | None:
@@ -87,7 +90,7 @@ class Objector:
                 f"The text from offset {region.offset} is 8-bit, and reads as CJK in {self._source.name}."
             )
             is_all = region.offset == 0
-            return Objection(sentence, (Remedy("source", UTF8.name),) if is_all else (), region.offset)
+            return Objection(sentence, (Remedy(Setting.SOURCE, UTF8.name),) if is_all else (), region.offset)
         return None
 
     def _binary_as_text(self, block: Block) -> Objection | None:
@@ -127,18 +130,21 @@ class Objector:
     def _is_mended(self, start: int, end: int) -> bool:
         pieces = self._converter.pieces(self._document.page_at(start)) if self._plan.fixes else ()
         return any(
-            isinstance(piece, Edit) and piece.cause == "mojibake" and piece.start < end and start < piece.end
+            isinstance(piece, Edit)
+            and piece.cause == Code.MOJIBAKE
+            and piece.start < end
+            and start < piece.end
             for piece in pieces
         )
 
     def _utf8_objection(self, evidence: Block) -> Objection:
         name, meant, misread = self._source.name, evidence.data.decode(), evidence.decode("replace")
         change = f'"{meant[:_EXCERPT]}" at offset {evidence.start} would become "{misread[:_EXCERPT]}"'
-        as_utf8 = Remedy("source", UTF8.name)
+        as_utf8 = Remedy(Setting.SOURCE, UTF8.name)
         if self._is_all_utf8:
             return Objection(f"This is UTF-8 already, not {name}: {change}.", (as_utf8,), evidence.start)
         sentence = f"Part of this is UTF-8 already, not {name}: {change}."
-        return Objection(sentence, (as_utf8, Remedy("fallback", name)), evidence.start)
+        return Objection(sentence, (as_utf8, Remedy(Setting.FALLBACK, name)), evidence.start)
 
     @cached_property
     def _is_all_utf8(self) -> bool:
@@ -147,7 +153,7 @@ class Objector:
 
     def _punctuation_as_controls(self, block: Block) -> Objection | None:
         if self._interprets and (found := _first_punctuation(block.data, self._source)):
-            return _controls_objection(block.start, found, "source")
+            return _controls_objection(block.start, found, Setting.SOURCE)
         fallback = self._plan.fallback
         if not (fallback and _first_punctuation(block.data, fallback) and block.replaced()[1]):
             return None
@@ -158,12 +164,12 @@ class Objector:
                 if is_stray and (
                     found := _first_punctuation(page.part(piece.start, piece.end).data, fallback)
                 ):
-                    return _controls_objection(piece.start, found, "fallback")
+                    return _controls_objection(piece.start, found, Setting.FALLBACK)
         return None
 
     def _blank_rows(self, block: Block) -> Objection | None:
         seams, document = self._document.seams, self._document
-        if self._plan.newline == "keep" or "doubled-cr" in self._plan.fixes or seams.cr not in block.data:
+        if self._plan.newline == "keep" or Code.DOUBLED_CR in self._plan.fixes or seams.cr not in block.data:
             return None
         doubled = seams.cr * 2 + seams.lf
         data = block.data + document.source.read(block.end, block.end + len(doubled))
@@ -178,7 +184,7 @@ class Objector:
         if at < 0:
             return None
         sentence = f"The line end at offset {block.start + at} is CR CR LF, which would become a blank row."
-        return Objection(sentence, (Remedy("fix", "doubled-cr"),), block.start + at)
+        return Objection(sentence, (Remedy(Setting.FIX, Code.DOUBLED_CR),), block.start + at)
 
 
 class _Punctuation(NamedTuple):
@@ -204,7 +210,7 @@ def _first_punctuation(data: bytes, charset: Charset) -> _Punctuation | None:
     )
 
 
-def _controls_objection(start: int, found: _Punctuation, setting: str) -> Objection:
+def _controls_objection(start: int, found: _Punctuation, setting: Setting) -> Objection:
     offset, meant = start + found.place, decoder_for(found.meant_in).decode(found.byte)
     sentence = (
         f"Byte {hex_bytes(found.byte)} at offset {offset} is {shown(meant)} in {found.meant_in.name}, "

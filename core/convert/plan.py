@@ -6,6 +6,7 @@ from mojiscope.charsets.aliases import Choice
 from mojiscope.charsets.table import UTF8, Charset, Family
 from mojiscope.document.pages import Document
 from mojiscope.errors import Problem
+from mojiscope.rules.codes import Code
 
 BOM_MODES = ("add", "remove", "keep")
 NEWLINES = {"keep": "", "lf": "\n", "crlf": "\r\n", "cr": "\r", "nel": "\x85"}
@@ -32,7 +33,7 @@ class Plan(NamedTuple):
     declaration: str | None = None
     normalize: str | None = None
     fallback: Charset | None = None
-    fixes: frozenset[str] = frozenset()
+    fixes: frozenset[Code] = frozenset()
     insist: bool = False
 
     def charset_for(self, source: Charset) -> Charset:

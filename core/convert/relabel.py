@@ -11,7 +11,7 @@ from mojiscope.document.labels.formats import formats_of
 from mojiscope.document.pages import Block
 from mojiscope.errors import Problem
 from mojiscope.rules.facts import Facts
-from mojiscope.rules.model import Advice, Remedy
+from mojiscope.rules.model import Advice, Remedy, Setting
 
 if TYPE_CHECKING:
     from mojiscope.document.labels.judge import Trouble
@@ -50,7 +50,7 @@ class Relabelling:
                 if trouble.dead_end:
                     return Advice(trouble.dead_end)
                 sentence = f"{trouble.label.claim}, but the output would be {self._target.name}."
-                return Advice(sentence, Remedy("declaration", "update"))
+                return Advice(sentence, Remedy(Setting.DECLARATION, "update"))
         return None
 
     def _troubles(self, block: Block) -> "Iterator[Trouble]":

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from mojiscope.charsets.table import UTF8
 from mojiscope.diagnose.suggest.sample import sample_of
 from mojiscope.document.pages import Document
+from mojiscope.rules.codes import Code
 from mojiscope.rules.model import Finding
 from mojiscope.scan.index import Index
 from mojiscope.unicode.characters import name_of
@@ -22,7 +23,7 @@ _AFTER_A_LETTER = "\xa0»«…’”“®™°–—šžœŠŽ±¶¼¾¹³¿".en
 
 def are_cuts(faults: Iterable[Finding], document: Document) -> bool:
     """Whether each is the start of a character whose end was cut off, by a byte limit or the file's end."""
-    return all(fault.code == "truncated" and _is_cut(fault, document) for fault in faults)
+    return all(fault.code == Code.TRUNCATED and _is_cut(fault, document) for fault in faults)
 
 
 def _is_cut(fault: Finding, document: Document) -> bool:

@@ -8,11 +8,13 @@ from typing import NamedTuple
 from mojiscope.diagnose.verdict import Verdict, advise, judge, with_bom_mentioned
 from mojiscope.document.pages import Document
 from mojiscope.document.tally import Position
+from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Finding, Severity
-from mojiscope.scan.examine import Examiner, codes_at, finding_severity, refusal, totals_by_severity
+from mojiscope.scan.examine import Examiner, refusal
 from mojiscope.scan.queries import in_order
 from mojiscope.scan.scanner import build_index, position_finder
+from mojiscope.scan.severity import finding_severity, totals_by_severity
 from mojiscope.unicode.characters import hex_bytes, plural
 
 _MOST_BYTES_SPELLED = 32
@@ -39,7 +41,7 @@ class Report:
         self,
         document: Document,
         level: Severity = Severity.WARNING,
-        ignored: frozenset[str] = frozenset(),
+        ignored: frozenset[Code] = frozenset(),
         limit: int | None = None,
         progress: Callable[[int], None] = lambda done: None,
         *,
@@ -53,8 +55,8 @@ class Report:
         facts = Facts(document)
         self._refusal = refusal(document)
         self._refused = self._refusal is not None and self._refusal.code not in ignored
-        self._examiner = Examiner(facts, frozenset() if self._refused else codes_at(level, facts) - ignored)
-        lines = lines or "mixed-newlines" in self._examiner.codes
+        self._examiner = Examiner.at_level(facts, level, frozenset(Code) if self._refused else ignored)
+        lines = lines or Code.MIXED_NEWLINES in self._examiner.codes
         self.index = build_index(
             self._examiner, limit and max(limit + 1, _LEAST_BUDGET), progress, lines=lines
         )
@@ -81,7 +83,7 @@ class Report:
         if self._refused:
             return "1 error"
         index = self.index
-        totals = totals_by_severity(index.counts, self._examiner)
+        totals = totals_by_severity(index.counts, self._examiner.facts, self._examiner.level)
         words = [plural(count, severity.label) for severity, count in totals.items() if count]
         if index.counts_are_exact:
             return ", ".join(words)
@@ -102,7 +104,7 @@ class Report:
         for finding in islice(findings, self._limit):
             yield Entry(
                 finding,
-                finding_severity(finding, examiner.facts),
+                finding_severity(finding),
                 _spell_bytes(finding, document),
                 self._position(finding.offset),
                 cell_at(finding.offset),

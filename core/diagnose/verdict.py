@@ -11,9 +11,10 @@ from mojiscope.charsets.decoders.base import is_mark
 from mojiscope.charsets.table import CHARSETS, UTF8, Charset, supersets
 from mojiscope.document.pages import Document
 from mojiscope.rules.binary import control_count
-from mojiscope.rules.catalogue import FAULTS, KINDS
+from mojiscope.rules.catalogue import CODES, FAULTS
+from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
-from mojiscope.rules.model import Advice, Finding, Remedy, Severity
+from mojiscope.rules.model import Advice, Finding, Remedy, Setting, Severity
 from mojiscope.rules.raw_data import looks_like_data
 from mojiscope.rules.surroundings import first_line
 from mojiscope.scan.examine import Examiner, describe, refusal
@@ -46,7 +47,7 @@ class Verdict(NamedTuple):
     @property
     def remedy_for_faults(self) -> Remedy | None:
         if self.diagnosis is Diagnosis.UTF16_APPENDED:
-            return Remedy("fallback", self.suspect.name) if self.suspect else None
+            return Remedy(Setting.FALLBACK, self.suspect.name) if self.suspect else None
         return self.advice.remedy
 
 
@@ -77,7 +78,7 @@ def _is_in_utf16(finding: Finding, facts: Facts) -> bool:
 def judge(examiner: Examiner, index: Index) -> Verdict:
     document, charset = examiner.document, examiner.document.charset
     if refused := refusal(document):
-        diagnosis = Diagnosis.NOT_TEXT if refused.code == "binary" else Diagnosis.OTHER_ENCODING
+        diagnosis = Diagnosis.NOT_TEXT if refused.code == Code.BINARY else Diagnosis.OTHER_ENCODING
         return Verdict(diagnosis, describe(refused, examiner.facts))
     if verdict := _in_disguise(examiner.facts, index):
         return verdict
@@ -120,7 +121,7 @@ def _about_the_bom(document: Document) -> str:
 
 
 def _other_encoding(sentence: str, charset: Charset) -> Verdict:
-    return Verdict(Diagnosis.OTHER_ENCODING, Advice(sentence, Remedy("source", charset.name)), charset)
+    return Verdict(Diagnosis.OTHER_ENCODING, Advice(sentence, Remedy(Setting.SOURCE, charset.name)), charset)
 
 
 def _all_is_well(index: Index) -> str:
@@ -149,23 +150,25 @@ def _in_disguise(facts: Facts, index: Index) -> Verdict | None:
     return None
 
 
-def _findings(examiner: Examiner, index: Index, codes: frozenset[str]) -> Iterator[Finding]:
+def _findings(examiner: Examiner, index: Index, codes: frozenset[Code]) -> Iterator[Finding]:
     return (finding for found in islice(by_page(examiner, index, codes), _PAGES_TO_TRY) for finding in found)
 
 
-def _first(examiner: Examiner, index: Index, code: str) -> Finding | None:
+def _first(examiner: Examiner, index: Index, code: Code) -> Finding | None:
     return next(_findings(examiner, index, frozenset({code})), None) if index.counts[code] else None
 
 
 def _appended(examiner: Examiner, index: Index) -> Verdict | None:
     name = examiner.document.charset.name
-    if region := _first(examiner, index, "ascii-region"):
+    if region := _first(examiner, index, Code.ASCII_REGION):
         sentence = f"This is {name} with 8-bit text appended; split the file at offset {region.offset}."
         return Verdict(Diagnosis.MIXED, Advice(sentence))
-    if not (region := _first(examiner, index, "utf16-region")):
+    if not (region := _first(examiner, index, Code.UTF16_REGION)):
         return None
+    from mojiscope.rules.utf16_region import region_of
+
     sentence, stray = (
-        f"This is {name} with {region.detail.charset.name} text appended at offset {region.offset}",
+        f"This is {name} with {region_of(region).charset.name} text appended at offset {region.offset}",
         None,
     )
     faults = islice(_findings(examiner, index, FAULTS), _FAULTS_TO_TRY)
@@ -174,7 +177,9 @@ def _appended(examiner: Examiner, index: Index) -> Verdict | None:
 
         if stray := best_fallback(index):
             sentence += f", and stray bytes that --fallback {stray.name} most likely mends"
-    return Verdict(Diagnosis.UTF16_APPENDED, Advice(f"{sentence}.", Remedy("fix", "utf16-region")), stray)
+    return Verdict(
+        Diagnosis.UTF16_APPENDED, Advice(f"{sentence}.", Remedy(Setting.FIX, Code.UTF16_REGION)), stray
+    )
 
 
 def _is_really_utf8(index: Index) -> bool:
@@ -197,17 +202,19 @@ def _explain_faults(examiner: Examiner, index: Index) -> Verdict:
         sentence = (
             f"This is {charset.name}, cut off in mid-character {cause}. The lost part can only be marked."
         )
-        return Verdict(Diagnosis.CUT_OFF, Advice(sentence, Remedy("invalid", "replace")))
-    if faults and faults[0].code == "cesu-8":
+        return Verdict(Diagnosis.CUT_OFF, Advice(sentence, Remedy(Setting.INVALID, "replace")))
+    if faults and faults[0].code == Code.CESU_8:
         sentence = "This is UTF-8 with surrogate pairs written as six bytes (CESU-8), as Java and Oracle do."
-        return Verdict(Diagnosis.DAMAGED, Advice(sentence, Remedy("fix", "cesu-8")))
+        return Verdict(Diagnosis.DAMAGED, Advice(sentence, Remedy(Setting.FIX, Code.CESU_8)))
     # Whole ill-formed sequences come from a careless UTF-8 writer, not from another encoding.
-    is_careless = bool(faults) and all(f.code in ("overlong", "surrogate", "out-of-range") for f in faults)
+    is_careless = bool(faults) and all(
+        f.code in (Code.OVERLONG, Code.SURROGATE, Code.OUT_OF_RANGE) for f in faults
+    )
     if verdict := None if is_careless else _in_legacy_bytes(index):
         return verdict
     count = plural(index.total.invalid, "invalid sequence")
     sentence = f"This is damaged {charset.name}: no other encoding explains its {count}."
-    return Verdict(Diagnosis.DAMAGED, Advice(sentence, Remedy("invalid", "replace")))
+    return Verdict(Diagnosis.DAMAGED, Advice(sentence, Remedy(Setting.INVALID, "replace")))
 
 
 def _in_legacy_bytes(index: Index) -> Verdict | None:
@@ -219,7 +226,7 @@ def _in_legacy_bytes(index: Index) -> Verdict | None:
     if charset is UTF8 and (document.reading.bom or holds_real_utf8(index)):
         if stray := best_fallback(index):
             sentence = f"This is valid UTF-8 but for stray bytes that are most likely {stray.name}."
-            return Verdict(Diagnosis.MIXED, Advice(sentence, Remedy("fallback", stray.name)), stray)
+            return Verdict(Diagnosis.MIXED, Advice(sentence, Remedy(Setting.FALLBACK, stray.name)), stray)
     elif not document.reading.bom and (other := best_reading(index)):
         if other in supersets(charset) and not reads_the_same(document, other):
             sentence = (
@@ -233,14 +240,16 @@ def _in_legacy_bytes(index: Index) -> Verdict | None:
 
 def _explain_warnings(examiner: Examiner, index: Index) -> Verdict:
     valid = f"This is valid {examiner.document.charset.name}"
-    if damaged := _first(examiner, index, "mojibake"):
+    if damaged := _first(examiner, index, Code.MOJIBAKE):
         from mojiscope.history.mojibake import describe_chain
+        from mojiscope.rules.mojibake import Misread
 
-        sentence = f"{valid}, but it holds mojibake: {describe_chain(damaged.detail[1])}."
-        return Verdict(Diagnosis.MOJIBAKE, Advice(sentence, Remedy("fix", "mojibake")))
-    code = min(index.counts, key=lambda code: (KINDS[code].severity is Severity.NOTE, -index.counts[code]))
+        assert isinstance(damaged.detail, Misread)
+        sentence = f"{valid}, but it holds mojibake: {describe_chain(damaged.detail.chain)}."
+        return Verdict(Diagnosis.MOJIBAKE, Advice(sentence, Remedy(Setting.FIX, Code.MOJIBAKE)))
+    code = min(index.counts, key=lambda code: (CODES[code].severity is Severity.NOTE, -index.counts[code]))
     example = _first(examiner, index, code)
     remedy = describe(example, examiner.facts).remedy if example else None
-    if remedy and remedy.setting == "source":
+    if remedy and remedy.setting is Setting.SOURCE:
         return _other_encoding(f"{valid}, but it is most likely {remedy.value}.", CHARSETS[remedy.value])
-    return Verdict(Diagnosis.BLEMISHED, Advice(f"{valid}, but it holds {KINDS[code].title}.", remedy))
+    return Verdict(Diagnosis.BLEMISHED, Advice(f"{valid}, but it holds {CODES[code].title}.", remedy))

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from mojiscope.document.pages import Block
 from mojiscope.rules.bidi_pairs import ISOLATES, POP_EMBEDDING, POP_ISOLATE, Flaw
+from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.invisible_jobs import RIGHT_TO_LEFT, holds
-from mojiscope.rules.model import Advice, Finding, Remedy, finding_in
+from mojiscope.rules.model import Advice, Finding, Remedy, Rule, Setting, finding_in
 from mojiscope.rules.surroundings import REACH, first_line, last_line, surroundings
 from mojiscope.unicode.characters import named
 
@@ -38,8 +40,8 @@ def find(page: Block, facts: Facts) -> Iterator[Finding]:
             if control.character in _RIGHT_TO_LEFT_OPENERS and _hides_nothing(before, after):
                 continue
             repair = None  # the text may need it, and only its writer knows where it should end
-        finding = finding_in(page, control.place, control.place + 1, "bidi-control", repair)
-        yield finding._replace(detail=(control.character, flaw))
+        detail = FlawedControl(control.character, flaw)
+        yield finding_in(page, control.place, control.place + 1, Code.BIDI_CONTROL, detail, repair)
 
 
 def _hides_nothing(before: str, after: str) -> bool:
@@ -50,10 +52,17 @@ def _hides_nothing(before: str, after: str) -> bool:
     return not last_line(before).strip() or (len(rest) < len(after) and not re.search("[A-Za-z]", rest))
 
 
-def describe(finding: Finding, facts: Facts) -> Advice:
-    character, flaw = finding.detail
-    sentence = f"{named(character)} {_EFFECTS[flaw]}"
-    if finding.repair is None:
-        terminator = POP_ISOLATE if character in ISOLATES else POP_EMBEDDING
-        return Advice(f"{sentence}; if the right-to-left text needs it, end it with {named(terminator)}.")
-    return Advice(f"{sentence}.", Remedy("fix", "bidi-control"))
+class FlawedControl(NamedTuple):
+    character: str
+    flaw: Flaw
+
+    def advice(self, finding: Finding, facts: Facts) -> Advice:
+        character, flaw = self
+        sentence = f"{named(character)} {_EFFECTS[flaw]}"
+        if finding.repair is None:
+            terminator = POP_ISOLATE if character in ISOLATES else POP_EMBEDDING
+            return Advice(f"{sentence}; if the right-to-left text needs it, end it with {named(terminator)}.")
+        return Advice(f"{sentence}.", Remedy(Setting.FIX, Code.BIDI_CONTROL))
+
+
+RULE = Rule(find)

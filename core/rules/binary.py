@@ -1,8 +1,11 @@
 """Containers and compressed formats, told by their first bytes."""
 
+from typing import NamedTuple
+
 from mojiscope.document.pages import Document
+from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
-from mojiscope.rules.model import Advice, Finding
+from mojiscope.rules.model import Advice, Finding, Rule
 
 _UNPACK, _EXPORT, _NONE = "unpack it first", "export it as plain text first", "it has no text encoding"
 
@@ -75,17 +78,24 @@ def find_at_start(document: Document) -> Finding | None:
                     name, step = f"a zip container ({inside})", _EXPORT
                 else:
                     name += " (or a docx or xlsx document)"
-            return Finding(0, len(magic), "binary", detail=(name, step))
+            return Finding(0, len(magic), Code.BINARY, Container(name, step))
     if head.startswith(b"ustar", 257) and b"\0\0" in head[:257]:
-        return Finding(0, 1, "binary", detail=("a tar archive", _UNPACK))
+        return Finding(0, 1, Code.BINARY, Container("a tar archive", _UNPACK))
     for (offset, magic), name in _DOUBTFUL.items():
         if head.startswith(magic, offset) and control_count(head[:16]) >= 2 - (len(magic) > 2):
             if len(magic) == 2 and b"\0\0" not in head[:64]:
                 continue
-            return Finding(0, offset + len(magic), "binary", detail=(name, _NONE))
+            return Finding(0, offset + len(magic), Code.BINARY, Container(name, _NONE))
     return None
 
 
-def describe(finding: Finding, facts: Facts) -> Advice:
-    name, step = finding.detail
-    return Advice(f"This is {name}, not plain text; {step}.")
+class Container(NamedTuple):
+    name: str
+    next_step: str
+
+    def advice(self, finding: Finding, facts: Facts) -> Advice:
+        name, step = self
+        return Advice(f"This is {name}, not plain text; {step}.")
+
+
+RULE = Rule(find_at_start=find_at_start)

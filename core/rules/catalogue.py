@@ -1,24 +1,45 @@
-"""Every finding code. The module of each is imported only when a page calls for it."""
+"""What must be known of each rule without loading it. Its module is imported only when a file calls for it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from enum import Enum, auto
 from functools import cache
 from importlib import import_module
-from types import ModuleType
 from typing import NamedTuple
 
+from mojiscope.document.pages import Block
 from mojiscope.errors import Problem
-from mojiscope.rules.model import Severity
+from mojiscope.rules import occasions
+from mojiscope.rules.codes import Code
+from mojiscope.rules.facts import Facts
+from mojiscope.rules.model import Rule, Severity
 from mojiscope.unicode.invisible import DEFAULT_IGNORABLE, PAIRED_BIDI_CONTROLS
 
 
-class Kind(NamedTuple):
-    code: str
+class CodeInfo(NamedTuple):
     severity: Severity
     module: str
     title: str
     # A page with none of these characters cannot hold the finding.
     triggers: frozenset[str] = frozenset()
+    # The files in which a finding with this code can be raised to a warning.
+    is_raised_in: Callable[[Facts], bool] | None = None
+
+
+class Covers(Enum):
+    """Whether a rule's findings explain, and so hide, those of the rules before it on the same bytes."""
+
+    NEVER = auto()
+    IF_WANTED = auto()
+    ALWAYS = auto()  # even if its own code was not asked for
+
+
+class PageRule(NamedTuple):
+    module: str
+    # A cheap test that the page could hold a finding. Without one, the triggers of its codes decide.
+    occasion: Callable[[Block, Facts], bool] | None = None
+    covers: Covers = Covers.NEVER
+    can_evade_sieve: bool = False  # whether it has `Rule.evades_sieve`
 
 
 def _characters(members: str) -> frozenset[str]:
@@ -42,63 +63,97 @@ _ODD_SPACES = _characters("\xa0\xad\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u
 _ZERO_WIDTH = _characters(DEFAULT_IGNORABLE) - _BIDI - _BOM - _ODD_SPACES
 
 _E, _W, _N = Severity
-KINDS = {
-    kind.code: kind
-    for kind in (
-        Kind("unexpected-continuation", _E, "invalid", "UTF-8 byte 80–BF with no lead"),
-        Kind("truncated", _E, "invalid", "a sequence cut short"),
-        Kind("overlong", _E, "invalid", "more bytes than the character needs"),
-        Kind("surrogate", _E, "invalid", "half of a UTF-16 pair, encoded alone"),
-        Kind("out-of-range", _E, "invalid", "beyond U+10FFFF"),
-        Kind("invalid-byte", _E, "invalid", "a byte that UTF-8 never uses"),
-        Kind("cesu-8", _E, "invalid", "a surrogate pair written as six bytes"),
-        Kind("unpaired-surrogate", _E, "invalid", "half of a UTF-16 pair"),
-        Kind("undefined", _E, "invalid", "bytes that the encoding does not define"),
-        Kind("bom-conflict", _E, "bom_conflict", "the BOM contradicts the chosen encoding"),
-        Kind("binary", _E, "binary", "a container or compressed format"),
-        Kind("mojibake", _W, "mojibake", "text decoded wrongly and saved again"),
-        Kind("utf16-region", _W, "utf16_region", "UTF-16 with no BOM, or appended"),
-        Kind("ascii-region", _W, "ascii_region", "8-bit text appended to UTF-16"),
-        Kind("nul", _W, "controls", "NUL characters", _characters("\0")),
-        Kind("stray-bom", _W, "controls", "a BOM in mid-file", _BOM),
-        Kind("replacement-character", _W, "controls", "a character lost earlier", _characters("\ufffd")),
-        Kind("c1-control", _W, "controls", "controls from U+0080 to U+009F", _characters("\x80-\x9f")),
-        Kind("bidi-control", _W, "bidi", "text shown out of order", _BIDI),
-        Kind("zero-width", _W, "zero_width", "an invisible character with no job", _ZERO_WIDTH),
-        Kind("doubled-cr", _W, "doubled_cr", "line ends with a doubled CR"),
-        Kind("declaration-mismatch", _W, "declaration", "a wrong charset label"),
-        Kind("script-header", _W, "script_header", "a BOM or CR that breaks a #! line"),
-        Kind("odd-space", _N, "odd_space", "no-break spaces, soft hyphens or the like", _ODD_SPACES),
-        Kind("look-alike", _N, "look_alike", "a letter of another script inside a word"),
-        Kind("mixed-newlines", _N, "mixed_newlines", "more than one kind of line end"),
-        Kind("control", _N, "controls", "a control character", _C0_CONTROLS),
-        Kind("dos-eof", _N, "dos_eof", "the DOS end-of-file mark"),
-        Kind("not-nfc", _N, "not_nfc", "text that is not in composed form"),
-    )
+CODES = {
+    Code.UNEXPECTED_CONTINUATION: CodeInfo(_E, "invalid", "UTF-8 byte 80–BF with no lead"),
+    Code.TRUNCATED: CodeInfo(_E, "invalid", "a sequence cut short"),
+    Code.OVERLONG: CodeInfo(_E, "invalid", "more bytes than the character needs"),
+    Code.SURROGATE: CodeInfo(_E, "invalid", "half of a UTF-16 pair, encoded alone"),
+    Code.OUT_OF_RANGE: CodeInfo(_E, "invalid", "beyond U+10FFFF"),
+    Code.INVALID_BYTE: CodeInfo(_E, "invalid", "a byte that UTF-8 never uses"),
+    Code.CESU_8: CodeInfo(_E, "invalid", "a surrogate pair written as six bytes"),
+    Code.UNPAIRED_SURROGATE: CodeInfo(_E, "invalid", "half of a UTF-16 pair"),
+    Code.UNDEFINED: CodeInfo(_E, "invalid", "bytes that the encoding does not define"),
+    Code.BOM_CONFLICT: CodeInfo(_E, "bom_conflict", "the BOM contradicts the chosen encoding"),
+    Code.BINARY: CodeInfo(_E, "binary", "a container or compressed format"),
+    Code.MOJIBAKE: CodeInfo(_W, "mojibake", "text decoded wrongly and saved again"),
+    Code.UTF16_REGION: CodeInfo(_W, "utf16_region", "UTF-16 with no BOM, or appended"),
+    Code.ASCII_REGION: CodeInfo(_W, "ascii_region", "8-bit text appended to UTF-16"),
+    Code.NUL: CodeInfo(_W, "controls", "NUL characters", _characters("\0")),
+    Code.STRAY_BOM: CodeInfo(_W, "controls", "a BOM in mid-file", _BOM),
+    Code.REPLACEMENT_CHARACTER: CodeInfo(_W, "controls", "a character lost earlier", _characters("\ufffd")),
+    Code.C1_CONTROL: CodeInfo(_W, "controls", "controls from U+0080 to U+009F", _characters("\x80-\x9f")),
+    Code.BIDI_CONTROL: CodeInfo(_W, "bidi", "text shown out of order", _BIDI),
+    Code.ZERO_WIDTH: CodeInfo(_W, "zero_width", "an invisible character with no job", _ZERO_WIDTH),
+    Code.DOUBLED_CR: CodeInfo(_W, "doubled_cr", "line ends with a doubled CR"),
+    Code.DECLARATION_MISMATCH: CodeInfo(_W, "declaration", "a wrong charset label"),
+    Code.SCRIPT_HEADER: CodeInfo(_W, "script_header", "a BOM or CR that breaks a #! line"),
+    Code.ODD_SPACE: CodeInfo(
+        _N,
+        "odd_space",
+        "no-break spaces, soft hyphens or the like",
+        _ODD_SPACES,
+        is_raised_in=lambda facts: facts.is_script or facts.is_yaml,
+    ),
+    Code.LOOK_ALIKE: CodeInfo(_N, "look_alike", "a letter of another script inside a word"),
+    Code.MIXED_NEWLINES: CodeInfo(_N, "mixed_newlines", "more than one kind of line end"),
+    Code.CONTROL: CodeInfo(_N, "controls", "a control character", _C0_CONTROLS),
+    Code.DOS_EOF: CodeInfo(_N, "dos_eof", "the DOS end-of-file mark"),
+    Code.NOT_NFC: CodeInfo(_N, "not_nfc", "text that is not in composed form"),
 }
 
-FAULTS = frozenset(code for code, kind in KINDS.items() if kind.module == "invalid")
-FIXABLE = (
-    "mojibake",
-    "cesu-8",
-    "utf16-region",
-    "stray-bom",
-    "nul",
-    "bidi-control",
-    "zero-width",
-    "odd-space",
-    "doubled-cr",
-    "dos-eof",
+# The first of these to find anything stands for the whole file.
+OPENING_RULES = ("bom_conflict", "binary")
+# In the order in which they run.
+PAGE_RULES = (
+    PageRule("bidi"),
+    PageRule("controls"),
+    PageRule("doubled_cr", occasions.has_cr, can_evade_sieve=True),
+    PageRule("look_alike", occasions.is_beyond_ascii),
+    PageRule("not_nfc", occasions.is_beyond_ascii),
+    PageRule("odd_space", can_evade_sieve=True),
+    PageRule("script_header", occasions.opens_script, can_evade_sieve=True),
+    PageRule("zero_width"),
+    PageRule("dos_eof", occasions.ends_with_mark, Covers.ALWAYS, can_evade_sieve=True),
+    PageRule("mojibake", occasions.is_beyond_ascii, Covers.ALWAYS),
+    PageRule("ascii_region", occasions.is_read_as_utf16, Covers.IF_WANTED, can_evade_sieve=True),
+    PageRule("utf16_region", occasions.could_hold_utf16, Covers.ALWAYS),
+    PageRule("invalid", occasions.has_faults),
 )
+WHOLE_FILE_RULES = ("declaration", "mixed_newlines")
+
+# What `--fix` takes, in the order in which it is offered.
+FIXABLE = (
+    Code.MOJIBAKE,
+    Code.CESU_8,
+    Code.UTF16_REGION,
+    Code.STRAY_BOM,
+    Code.NUL,
+    Code.BIDI_CONTROL,
+    Code.ZERO_WIDTH,
+    Code.ODD_SPACE,
+    Code.DOUBLED_CR,
+    Code.DOS_EOF,
+)
+# The fixes that lose nothing, in the order in which the screen suggests them.
+LOSSLESS_FIXES = (Code.UTF16_REGION, Code.CESU_8, Code.MOJIBAKE, Code.DOUBLED_CR)
 
 
 @cache
-def module_named(name: str) -> ModuleType:
-    return import_module(f"{__package__}.{name}")
+def codes_of(module: str) -> frozenset[Code]:
+    return frozenset(code for code, info in CODES.items() if info.module == module)
 
 
-def parse_codes(listed: str, allowed: tuple[str, ...] = tuple(KINDS)) -> frozenset[str]:
-    codes = frozenset(listed.lower().replace(",", " ").split())
-    if unknown := codes.difference(allowed):
+FAULTS = codes_of("invalid")
+
+
+@cache
+def load(module: str) -> Rule:
+    rule: Rule = import_module(f"{__package__}.{module}").RULE
+    return rule
+
+
+def parse_codes(listed: str, allowed: tuple[Code, ...] = tuple(Code)) -> frozenset[Code]:
+    words = frozenset(listed.lower().replace(",", " ").split())
+    if unknown := words.difference(allowed):
         raise Problem(f"'{min(unknown)}' is not one of these codes: {', '.join(allowed)}")
-    return codes
+    return frozenset(map(Code, words))

@@ -2,22 +2,24 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from mojiscope.charsets.table import WINDOWS_1252, Family, supersets
 from mojiscope.document.pages import Block
-from mojiscope.rules.catalogue import KINDS
+from mojiscope.rules.catalogue import CODES
+from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
-from mojiscope.rules.model import Advice, Finding, Remedy, finding_in
+from mojiscope.rules.model import Advice, Finding, Remedy, Rule, Setting, finding_in
 from mojiscope.unicode.characters import named, plural, shown
 
 _CODES = {
-    character: kind.code
-    for kind in KINDS.values()
-    if kind.module == "controls"
-    for character in kind.triggers
+    character: code
+    for code, info in CODES.items()
+    if info.module == "controls"
+    for character in info.triggers
 }
 _DEBRIS = re.compile(f"[{''.join(_CODES)}](?:(?<=\0)\0*)?")
-_REPAIRS = {"nul": "", "stray-bom": ""}
+_REPAIRS = {Code.NUL: "", Code.STRAY_BOM: ""}
 
 
 def find(page: Block, facts: Facts) -> Iterator[Finding]:
@@ -25,33 +27,34 @@ def find(page: Block, facts: Facts) -> Iterator[Finding]:
     for match in _DEBRIS.finditer(page.text):
         if not (next_line_ends_lines and match[0] == "\x85"):
             code = _CODES[match[0][0]]
-            yield finding_in(page, *match.span(), code, _REPAIRS.get(code))
+            yield finding_in(page, *match.span(), code, Debris(match[0]), _REPAIRS.get(code))
 
 
-def describe(finding: Finding, facts: Facts) -> Advice:
-    character = finding.detail[0]
-    match finding.code:
-        case "nul":
-            what = (
-                "A NUL character"
-                if len(finding.detail) == 1
-                else f"A run of {plural(len(finding.detail), 'NUL')}"
-            )
-            sentence = (
-                f"{what}, left by padding, a crash or binary data; databases and C programs stop at it."
-            )
-            return Advice(sentence, Remedy("fix", "nul"))
-        case "stray-bom":
-            sentence = "A byte order mark in mid-file, most likely where two files were joined."
-            return Advice(sentence, Remedy("fix", "stray-bom"))
-        case "replacement-character":
-            return Advice(
-                "U+FFFD stands where an earlier conversion lost a character; only the original can restore it."
-            )
-        case "c1-control":
-            return _c1_advice(character, facts)
-    cause = "terminal colour codes start with it" if character == "\x1b" else "it is rare in text"
-    return Advice(f"{named(character)} is a control character; {cause}.")
+class Debris(NamedTuple):
+    text: str
+
+    def advice(self, finding: Finding, facts: Facts) -> Advice:
+        character = self.text[0]
+        match finding.code:
+            case Code.NUL:
+                what = (
+                    "A NUL character" if len(self.text) == 1 else f"A run of {plural(len(self.text), 'NUL')}"
+                )
+                sentence = (
+                    f"{what}, left by padding, a crash or binary data; databases and C programs stop at it."
+                )
+                return Advice(sentence, Remedy(Setting.FIX, Code.NUL))
+            case Code.STRAY_BOM:
+                sentence = "A byte order mark in mid-file, most likely where two files were joined."
+                return Advice(sentence, Remedy(Setting.FIX, Code.STRAY_BOM))
+            case Code.REPLACEMENT_CHARACTER:
+                return Advice(
+                    "U+FFFD stands where an earlier conversion lost a character; only the original can restore it."
+                )
+            case Code.C1_CONTROL:
+                return _c1_advice(character, facts)
+        cause = "terminal colour codes start with it" if character == "\x1b" else "it is rare in text"
+        return Advice(f"{named(character)} is a control character; {cause}.")
 
 
 def _c1_advice(character: str, facts: Facts) -> Advice:
@@ -63,8 +66,11 @@ def _c1_advice(character: str, facts: Facts) -> Advice:
         return Advice(f"{what} that text hardly ever holds; the file was probably misread once.")
     if charset.is_single_byte:
         return Advice(
-            f"{what}; in {meant_in.name} this byte is {shown(meant)}.", Remedy("source", meant_in.name)
+            f"{what}; in {meant_in.name} this byte is {shown(meant)}.", Remedy(Setting.SOURCE, meant_in.name)
         )
     return Advice(
         f"{what}: what {shown(meant)} becomes when windows-1252 is converted as if it were iso-8859-1."
     )
+
+
+RULE = Rule(find)

@@ -1,15 +1,16 @@
 """A charset label that contradicts the bytes of its own file."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from mojiscope.charsets.table import UTF8, Charset
 from mojiscope.document.labels import labels_in
 from mojiscope.document.labels.formats import formats_of
 from mojiscope.document.pages import Document
 from mojiscope.document.tally import Tally
+from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
-from mojiscope.rules.model import Advice, Finding, Remedy
+from mojiscope.rules.model import Advice, Finding, Remedy, Rule, Setting
 
 if TYPE_CHECKING:
     from mojiscope.document.labels.model import Label
@@ -33,7 +34,7 @@ def find_after_scan(total: Tally, facts: Facts) -> Iterator[Finding]:
             if _is_contradicted(label, document, total):
                 causes.add((label.syntax, label.meaning))
                 length = label.end - label.start or document.decoder.code_unit
-                yield Finding(label.start, length, "declaration-mismatch", detail=label)
+                yield Finding(label.start, length, Code.DECLARATION_MISMATCH, WrongLabel(label))
 
 
 def _is_contradicted(label: "Label", document: Document, total: Tally) -> bool:
@@ -53,14 +54,21 @@ def _is_contradicted(label: "Label", document: Document, total: Tally) -> bool:
     return not is_faulty and reads_differently(document, label.covers, label.meaning)
 
 
-def describe(finding: Finding, facts: Facts) -> Advice:
-    label, charset = finding.detail, facts.document.charset
-    if label.names(charset):
-        return Advice(
-            f"{label.claim}, but the file is not valid {charset.name}; "
-            "mend its errors, or read it in its true encoding."
+class WrongLabel(NamedTuple):
+    label: "Label"
+
+    def advice(self, finding: Finding, facts: Facts) -> Advice:
+        label, charset = self.label, facts.document.charset
+        if label.names(charset):
+            return Advice(
+                f"{label.claim}, but the file is not valid {charset.name}; "
+                "mend its errors, or read it in its true encoding."
+            )
+        sentence = (
+            f"{label.claim}, but the bytes are {charset.name}; "
+            "a program that trusts the label will misread them."
         )
-    sentence = (
-        f"{label.claim}, but the bytes are {charset.name}; a program that trusts the label will misread them."
-    )
-    return Advice(sentence, Remedy("declaration", "update"))
+        return Advice(sentence, Remedy(Setting.DECLARATION, "update"))
+
+
+RULE = Rule(find_after_scan=find_after_scan)

@@ -4,10 +4,17 @@ import re
 from collections.abc import Iterator
 
 from mojiscope.document.pages import Block
+from mojiscope.document.tally import VECTOR_SIZE
+from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
-from mojiscope.rules.model import Advice, Finding, Remedy, finding_in
-from mojiscope.rules.surroundings import Piece
+from mojiscope.rules.model import Advice, Finding, Remedy, Rule, Setting, Severity, finding_in
+from mojiscope.rules.surroundings import joined_across_pages
 
+_ADVICE = Advice(
+    "This line ends with more than one CR before its LF, as when CRLF is written in text mode on Windows; "
+    "many programs read a blank line after it.",
+    Remedy(Setting.FIX, Code.DOUBLED_CR),
+)
 # Taking the LF as optional passes over a long run of CRs once, not once from each of them.
 _RUN = re.compile("\r+\n?")
 
@@ -21,17 +28,35 @@ def is_cut_at(offset: int, facts: Facts) -> bool:
 
 
 def find(page: Block, facts: Facts) -> Iterator[Finding]:
+    if "\r\r\n" not in page.text and not _is_cut_by_edge(page, facts):
+        return
     for run in _RUN.finditer(page.text):
         goes_on = run.start() == 0 and is_cut_at(page.start, facts)
         if run[0].endswith("\r\r\n") or (goes_on and run[0].endswith("\n")):
-            yield finding_in(page, *run.span(), "doubled-cr", "\r\n")._replace(detail=Piece(goes_on))
+            yield finding_in(page, *run.span(), Code.DOUBLED_CR, _ADVICE, "\r\n", goes_on=goes_on)
         elif run.end() == len(page.text) and is_cut_at(page.end, facts):
-            yield finding_in(page, *run.span(), "doubled-cr", "")._replace(detail=Piece(goes_on))
+            yield finding_in(page, *run.span(), Code.DOUBLED_CR, _ADVICE, "", goes_on=goes_on)
 
 
-def describe(finding: Finding, facts: Facts) -> Advice:
-    sentence = (
-        "This line ends with more than one CR before its LF, as when CRLF is written in text mode on Windows; "
-        "many programs read a blank line after it."
-    )
-    return Advice(sentence, Remedy("fix", "doubled-cr"))
+def _is_cut_by_edge(block: Block, facts: Facts) -> bool:
+    cr = facts.document.seams.cr
+    if not (block.data.startswith(cr) or block.data.endswith(cr)):
+        return False
+    return is_cut_at(block.start, facts) or is_cut_at(block.end, facts)
+
+
+def _occurs_in(utf8: bytes, facts: Facts) -> bool:
+    if b"\r" not in utf8:
+        return False
+    if facts.document.size < VECTOR_SIZE:
+        return b"\r\r\n" in utf8
+    from mojiscope.unicode.vector import has_repeated
+
+    return has_repeated(utf8, ord("\r")) and b"\r\r\n" in utf8
+
+
+def evades_sieve(block: Block, utf8: bytes, facts: Facts, level: Severity) -> bool:
+    return _occurs_in(utf8, facts) or _is_cut_by_edge(block, facts)
+
+
+RULE = Rule(find, whole=joined_across_pages(find), evades_sieve=evades_sieve)

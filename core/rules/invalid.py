@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from mojiscope.charsets.decoders import decoder_for
 from mojiscope.charsets.decoders.base import LONGEST_SEQUENCE, MARKS, is_mark
 from mojiscope.charsets.table import UTF16LE, Charset, Family, supersets
 from mojiscope.document.pages import Block, Document
+from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
-from mojiscope.rules.model import Advice, Finding, Remedy
+from mojiscope.rules.model import Advice, Finding, Remedy, Rule, Setting
 from mojiscope.unicode import utf8_table
 from mojiscope.unicode.characters import category, hex_bytes, name_of, named
 
@@ -34,7 +36,7 @@ def find(page: Block, facts: Facts) -> Iterator[Finding]:
             finding = (
                 _utf8_cause(page, start, end)
                 if is_utf8
-                else Finding(start, end - start, _code(page, start, end))
+                else Finding(start, end - start, _code(page, start, end), Fault())
             )
             covered = finding.end
             yield finding
@@ -43,33 +45,37 @@ def find(page: Block, facts: Facts) -> Iterator[Finding]:
 def _utf8_cause(page: Block, start: int, end: int) -> Finding:
     first = page.data[start - page.start]
     if first < 0xC0:
-        return Finding(start, 1, "unexpected-continuation")
+        return Finding(start, 1, Code.UNEXPECTED_CONTINUATION, Fault())
     if whole := _ILL_FORMED.match(page.data, start - page.start):
-        code = str(whole.lastgroup).replace("_", "-")
-        return Finding(start, len(whole[0]), code, _joined(whole[0]) if code == "cesu-8" else None)
-    return Finding(start, end - start, "truncated" if 0xC2 <= first <= 0xF4 else "invalid-byte")
+        code = Code[str(whole.lastgroup).upper()]
+        return Finding(
+            start, len(whole[0]), code, Fault(), _joined(whole[0]) if code == Code.CESU_8 else None
+        )
+    return Finding(
+        start, end - start, Code.TRUNCATED if 0xC2 <= first <= 0xF4 else Code.INVALID_BYTE, Fault()
+    )
 
 
 def _joined(cesu: bytes) -> str:
     return cesu.decode("utf-8", "surrogatepass").encode(UTF16LE.codec, "surrogatepass").decode(UTF16LE.codec)
 
 
-def _code(page: Block, start: int, end: int) -> str:
+def _code(page: Block, start: int, end: int) -> Code:
     charset, data = page.document.charset, page.data[start - page.start : end - page.start + 2]
     if charset.family is Family.UTF16:
         cut = end == page.document.size and (end - start != 2 or _unit_value(data, charset) < 0xDC00)
-        return "truncated" if cut else "unpaired-surrogate"
+        return Code.TRUNCATED if cut else Code.UNPAIRED_SURROGATE
     if charset.family is Family.UTF32:
         if end - start < 4:
-            return "truncated"
-        return "surrogate" if _unit_value(data[:4], charset) <= 0xDFFF else "out-of-range"
+            return Code.TRUNCATED
+        return Code.SURROGATE if _unit_value(data[:4], charset) <= 0xDFFF else Code.OUT_OF_RANGE
     if charset.is_single_byte:
-        return "undefined"
+        return Code.UNDEFINED
     following = page.document.source.read(end, end + 3)
     if charset.codec == "gb18030" and following[:1].isdigit():
         following = following[1:].lstrip(bytes(range(0x81, 0xFF)))
     cut_off = not following or following[0] < (0x21 if charset.family is Family.ISO2022 else 0x30)
-    return "truncated" if end - start == 1 and cut_off and _is_lead(data[:1], charset) else "undefined"
+    return Code.TRUNCATED if end - start == 1 and cut_off and _is_lead(data[:1], charset) else Code.UNDEFINED
 
 
 def _unit_value(data: bytes, charset: Charset) -> int:
@@ -85,21 +91,20 @@ def _is_lead(byte: bytes, charset: Charset) -> bool:
     )
 
 
-def describe(finding: Finding, facts: Facts) -> Advice:
-    document = facts.document
-    data = document.source.read(finding.offset, finding.end)
-    if finding.repair:
-        sentence = (
-            f"{hex_bytes(data)} is {named(finding.repair)} written as two surrogates, as Java and Oracle do."
-        )
-        return Advice(sentence, Remedy("fix", "cesu-8"))
-    if document.charset.family is Family.UTF8:
-        return Advice(_utf8_sentence(finding, data, document))
-    if not document.charset.is_single_byte and (advice := _superset_advice(finding, document)):
-        return advice
-    if document.charset.is_unicode:
-        return Advice(_wide_sentence(finding, data, document))
-    return _legacy_advice(finding, data, document)
+class Fault(NamedTuple):
+    def advice(self, finding: Finding, facts: Facts) -> Advice:
+        document = facts.document
+        data = document.source.read(finding.offset, finding.end)
+        if finding.repair:
+            sentence = f"{hex_bytes(data)} is {named(finding.repair)} written as two surrogates, as Java and Oracle do."
+            return Advice(sentence, Remedy(Setting.FIX, Code.CESU_8))
+        if document.charset.family is Family.UTF8:
+            return Advice(_utf8_sentence(finding, data, document))
+        if not document.charset.is_single_byte and (advice := _superset_advice(finding, document)):
+            return advice
+        if document.charset.is_unicode:
+            return Advice(_wide_sentence(finding, data, document))
+        return _legacy_advice(finding, data, document)
 
 
 def _found_next(finding: Finding, document: Document) -> str:
@@ -117,11 +122,11 @@ def _briefly(character: str) -> str:
 
 def _utf8_sentence(finding: Finding, data: bytes, document: Document) -> str:
     spelled = hex_bytes(data)
-    if finding.code == "unexpected-continuation":
+    if finding.code == Code.UNEXPECTED_CONTINUATION:
         return f"{spelled} is a continuation byte with no lead byte before it."
-    if finding.code == "invalid-byte":
+    if finding.code == Code.INVALID_BYTE:
         return f"{spelled} never occurs in UTF-8; a character starts with 00–7F or C2–F4."
-    if finding.code == "truncated":
+    if finding.code == Code.TRUNCATED:
         row = utf8_table.row_for_lead(data[0])
         expected = utf8_table.spell_range(row.ranges[len(data)])
         return (
@@ -129,7 +134,7 @@ def _utf8_sentence(finding: Finding, data: bytes, document: Document) -> str:
             f"but {_found_next(finding, document)}."
         )
     value = utf8_table.payload(data)
-    if finding.code == "overlong":
+    if finding.code == Code.OVERLONG:
         return f"{spelled} is an overlong form of U+{value:04X}, which UTF-8 writes in fewer bytes."
     return _no_scalar(spelled, value)
 
@@ -156,7 +161,7 @@ def _wide_sentence(finding: Finding, data: bytes, document: Document) -> str:
 
 def _legacy_advice(finding: Finding, data: bytes, document: Document) -> Advice:
     charset = document.charset
-    if finding.code == "truncated":
+    if finding.code == Code.TRUNCATED:
         return Advice(
             f"{hex_bytes(data)} starts a longer {charset.name} character, but {_found_next(finding, document)}."
         )
@@ -190,3 +195,6 @@ def _superset_advice(finding: Finding, document: Document) -> Advice | None:
         caveat = "but that reads a few other characters differently"
         second_best = second_best or Advice(f"{sentence}, {caveat}.", remedy)
     return second_best
+
+
+RULE = Rule(find)

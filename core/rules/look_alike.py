@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from mojiscope.document.pages import Block
+from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
-from mojiscope.rules.model import Advice, Finding, finding_in
+from mojiscope.rules.model import Advice, Finding, Rule, finding_in
 from mojiscope.unicode.characters import named
 
 _LETTERS = {
@@ -43,11 +45,18 @@ def _strangers(page: Block, word: re.Match[str]) -> Iterator[Finding]:
     if strangers <= _TWINS:
         for index, letter in enumerate(word[0], word.start()):
             if letter in strangers:
-                yield finding_in(page, index, index + 1, "look-alike")._replace(detail=(letter, script))
+                yield finding_in(page, index, index + 1, Code.LOOK_ALIKE, Stranger(letter, script))
 
 
-def describe(finding: Finding, facts: Facts) -> Advice:
-    letter, script = finding.detail
-    return Advice(
-        f"{named(letter)} stands in a {script} word, by a slip of the keyboard or to deceive; retype it."
-    )
+class Stranger(NamedTuple):
+    letter: str
+    script: str  # that of the word
+
+    def advice(self, finding: Finding, facts: Facts) -> Advice:
+        letter, script = self
+        return Advice(
+            f"{named(letter)} stands in a {script} word, by a slip of the keyboard or to deceive; retype it."
+        )
+
+
+RULE = Rule(find)

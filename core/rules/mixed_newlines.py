@@ -11,34 +11,31 @@ from typing import NamedTuple
 from mojiscope.document.csv_positions import count_cells_with_other_line_ends, without_quoted_cells
 from mojiscope.document.pages import Block
 from mojiscope.document.tally import Tally, tally_text
+from mojiscope.rules.codes import Code
 from mojiscope.rules.doubled_cr import is_cut_at
 from mojiscope.rules.facts import Facts
-from mojiscope.rules.model import Advice, Finding, Remedy, finding_in
+from mojiscope.rules.model import Advice, Finding, Remedy, Rule, Setting
 from mojiscope.unicode.characters import plural
 
 _LINE_ENDS = {"lf": "\n", "crlf": "\r\n", "cr": "\r"}
 _FIRST_OF_KIND = {"lf": "\n(?<!\r\n)", "crlf": "\r\n", "cr": "\r(?!\n)"}
 
 
-class Mixture(NamedTuple):
-    usual: str
-    counts: dict[str, int]
-    cells: int  # the quoted ones that the remedy would change too
-
-
 def find_after_scan(total: Tally, facts: Facts) -> Iterator[Finding]:
+    if sum(map(bool, total.newlines.values())) < 2:
+        return
     counts: Counter[str] = Counter()
-    firsts: dict[str, Finding] = {}
+    firsts: dict[str, tuple[int, int]] = {}
     for block, text in _line_ends(facts):
         counts.update(tally_text(text).newlines)
         for kind, pattern in _FIRST_OF_KIND.items():
             if counts[kind] and kind not in firsts and (first := re.search(pattern, text)):
-                firsts[kind] = finding_in(block, *first.span(), "mixed-newlines")
+                firsts[kind] = block.span(*first.span())
     if len(firsts) > 1:
         usual = max(counts, key=counts.__getitem__)
-        odd = min(finding for kind, finding in firsts.items() if kind != usual)
+        start, end = min(span for kind, span in firsts.items() if kind != usual)
         cells = count_cells_with_other_line_ends(facts.document, _LINE_ENDS[usual])
-        yield odd._replace(detail=Mixture(usual, dict(counts), cells))
+        yield Finding(start, end - start, Code.MIXED_NEWLINES, Mixture(usual, dict(counts), cells))
 
 
 def _line_ends(facts: Facts) -> Iterator[tuple[Block, str]]:
@@ -51,12 +48,20 @@ def _line_ends(facts: Facts) -> Iterator[tuple[Block, str]]:
         yield block, text
 
 
-def describe(finding: Finding, facts: Facts) -> Advice:
-    usual, counts, cells = finding.detail
-    listed = ", ".join(f"{count:,} {kind.upper()}" for kind, count in counts.items() if count)
-    sentence = (
-        f"The first line end that is not {usual.upper()} ({listed}); different programs wrote this file."
-    )
-    if cells:
-        sentence += f" Making them alike also changes the line ends in {plural(cells, 'quoted cell')}."
-    return Advice(sentence, Remedy("newline", usual))
+class Mixture(NamedTuple):
+    usual: str
+    counts: dict[str, int]
+    cells: int  # the quoted ones that the remedy would change too
+
+    def advice(self, finding: Finding, facts: Facts) -> Advice:
+        usual, counts, cells = self
+        listed = ", ".join(f"{count:,} {kind.upper()}" for kind, count in counts.items() if count)
+        sentence = (
+            f"The first line end that is not {usual.upper()} ({listed}); different programs wrote this file."
+        )
+        if cells:
+            sentence += f" Making them alike also changes the line ends in {plural(cells, 'quoted cell')}."
+        return Advice(sentence, Remedy(Setting.NEWLINE, usual))
+
+
+RULE = Rule(find_after_scan=find_after_scan)

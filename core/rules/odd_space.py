@@ -5,29 +5,28 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mojiscope.document.pages import Block
-from mojiscope.rules.catalogue import KINDS, as_class
+from mojiscope.rules.catalogue import CODES, as_class
+from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
-from mojiscope.rules.model import Advice, Finding, Remedy, finding_in
+from mojiscope.rules.model import Advice, Finding, Remedy, Rule, Setting, Severity, finding_in
 from mojiscope.rules.surroundings import REACH, surroundings
 from mojiscope.unicode.characters import named
 
 _SOFT_HYPHEN = "\xad"
-_ODD = re.compile(f"[{as_class(KINDS['odd-space'].triggers)}]")
-_SPACES = as_class(KINDS["odd-space"].triggers - {_SOFT_HYPHEN})
+_ODD = re.compile(f"[{as_class(CODES[Code.ODD_SPACE].triggers)}]")
+_SPACES = as_class(CODES[Code.ODD_SPACE].triggers - {_SOFT_HYPHEN})
 # YAML counts the dashes of a list as indentation.
 _ODD_INDENT = re.compile(f"[\r\n][- \t{_SPACES}]{{0,{REACH - 1}}}[{_SPACES}]")
-
-
-class OddSpace(NamedTuple):
-    character: str
-    indents_yaml: bool
 
 
 def find(page: Block, facts: Facts) -> Iterator[Finding]:
     indents = yaml_indents(page) if facts.is_yaml else set()
     for match in _ODD.finditer(page.text):
-        finding = finding_in(page, *match.span(), "odd-space", "" if match[0] == _SOFT_HYPHEN else " ")
-        yield finding._replace(detail=OddSpace(match[0], match.start() in indents))
+        detail = OddSpace(match[0], match.start() in indents)
+        finding = finding_in(
+            page, *match.span(), Code.ODD_SPACE, detail, "" if match[0] == _SOFT_HYPHEN else " "
+        )
+        yield finding._replace(is_raised=facts.is_script or detail.indents_yaml)
 
 
 def yaml_indents(block: Block) -> set[int]:
@@ -42,13 +41,28 @@ def yaml_indents(block: Block) -> set[int]:
     }
 
 
-def describe(finding: Finding, facts: Facts) -> Advice:
-    character, indents_yaml = finding.detail
-    looks = "is mostly invisible" if character == _SOFT_HYPHEN else "looks like a space"
-    if indents_yaml:
-        effect = "YAML takes it as text, not as indentation"
-    elif facts.is_script:
-        effect = "the interpreter takes it as part of a word"
-    else:
-        effect = "programs treat it as a character"
-    return Advice(f"{named(character)} {looks}, but {effect}.", Remedy("fix", "odd-space"))
+class OddSpace(NamedTuple):
+    character: str
+    indents_yaml: bool
+
+    def advice(self, finding: Finding, facts: Facts) -> Advice:
+        character, indents_yaml = self
+        looks = "is mostly invisible" if character == _SOFT_HYPHEN else "looks like a space"
+        if indents_yaml:
+            effect = "YAML takes it as text, not as indentation"
+        elif facts.is_script:
+            effect = "the interpreter takes it as part of a word"
+        else:
+            effect = "programs treat it as a character"
+        return Advice(f"{named(character)} {looks}, but {effect}.", Remedy(Setting.FIX, Code.ODD_SPACE))
+
+
+def evades_sieve(block: Block, utf8: bytes, facts: Facts, level: Severity) -> bool:
+    return level is Severity.NOTE or facts.is_script or bool(yaml_indents(block))
+
+
+def count_raised(facts: Facts) -> int | None:
+    return None if facts.is_script else facts.odd_indent_count
+
+
+RULE = Rule(find, evades_sieve=evades_sieve, count_raised=count_raised)

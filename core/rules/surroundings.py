@@ -1,8 +1,13 @@
 """Reading a little beyond a page, so that a finding never depends on where the page ends."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, NamedTuple
 
 from mojiscope.document.pages import Block, Document
+from mojiscope.rules.model import Finding
+
+if TYPE_CHECKING:
+    from mojiscope.rules.facts import Facts
 
 # How many characters away a neighbour may be: more than a sentence with its markup.
 REACH = 256
@@ -39,11 +44,21 @@ def first_line(text: str) -> str:
     return text.partition("\n")[0].partition("\r")[0]
 
 
-class Piece(NamedTuple):
-    """The detail of a finding that a page's edge can cut."""
+def joined_across_pages(
+    find: "Callable[[Block, Facts], Iterable[Finding]]",
+) -> "Callable[[Finding, Facts], Finding]":
+    """`Rule.whole` for a rule whose part on each later page is that page's first finding."""
 
-    goes_on: bool  # from the page before
-    text: str = ""  # how the whole finding begins
+    def whole(finding: Finding, facts: "Facts") -> Finding:
+        document, page_end = facts.document, finding.end
+        while finding.end == page_end < document.size:
+            page = document.page_at(page_end)
+            rest, page_end = next(iter(find(page, facts)), None), page.end
+            if rest and rest.goes_on:
+                finding = finding._replace(length=rest.end - finding.offset, repair=rest.repair)
+        return finding
+
+    return whole
 
 
 class Repeats:

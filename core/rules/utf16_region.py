@@ -2,24 +2,28 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from mojiscope.charsets.decoders import decoder_for
 from mojiscope.charsets.decoders.base import MARKS
 from mojiscope.charsets.table import UNICODE_FORMS, Charset
 from mojiscope.document.pages import Block, Document
 from mojiscope.history.utf16_regions import Region
+from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
-from mojiscope.rules.model import Advice, Finding, Remedy
+from mojiscope.rules.model import Advice, Finding, Remedy, Rule, Setting
 
 
 def find(page: Block, facts: Facts) -> Iterator[Finding]:
-    """The part of each region that lies on this page. Its detail is the whole region."""
+    """The part of each region that lies on this page."""
     for region in facts.utf16_regions(page):
         start, end = max(region.start, page.start), min(region.end, page.end)
         first, after = (_character_start(page.document, region, edge) for edge in (start, end))
         text = page.document.source.read(first, after).decode(region.charset.codec)
         repair = text.removeprefix("\ufeff") if first == region.start else text
-        yield Finding(start, end - start, "utf16-region", repair, region)
+        yield Finding(
+            start, end - start, Code.UTF16_REGION, WideText(region), repair, goes_on=start > region.start
+        )
 
 
 def _character_start(document: Document, region: Region, offset: int) -> int:
@@ -48,10 +52,27 @@ def wide_reading(facts: Facts) -> Charset | None:
     return None
 
 
-def describe(finding: Finding, facts: Facts) -> Advice:
-    region: Region = finding.detail
-    name = region.charset.name
-    if covers_file(region, facts.document):
-        return Advice(f"The whole file is {name} with no BOM.", Remedy("source", name))
-    sentence = f"The text from here is {name}, most likely appended by PowerShell's >> or by joining files."
-    return Advice(sentence, Remedy("fix", "utf16-region"))
+class WideText(NamedTuple):
+    region: Region  # the whole of it, not only the part on one page
+
+    def advice(self, finding: Finding, facts: Facts) -> Advice:
+        region = self.region
+        name = region.charset.name
+        if covers_file(region, facts.document):
+            return Advice(f"The whole file is {name} with no BOM.", Remedy(Setting.SOURCE, name))
+        sentence = (
+            f"The text from here is {name}, most likely appended by PowerShell's >> or by joining files."
+        )
+        return Advice(sentence, Remedy(Setting.FIX, Code.UTF16_REGION))
+
+
+def region_of(finding: Finding) -> Region:
+    assert isinstance(finding.detail, WideText)
+    return finding.detail.region
+
+
+def whole(finding: Finding, facts: Facts) -> Finding:
+    return finding._replace(length=region_of(finding).end - finding.offset)
+
+
+RULE = Rule(find, whole=whole)

@@ -7,7 +7,7 @@ from mojiscope.charsets.decoders import decoder_for
 from mojiscope.charsets.encoder import read_back
 from mojiscope.charsets.table import Charset, Family, supersets
 from mojiscope.document.pages import Document
-from mojiscope.rules.model import Remedy
+from mojiscope.rules.model import Remedy, Setting
 
 # Advice is given at a key press, which leaves no time to read more.
 _MOST_BYTES_TO_COMPARE = 32 << 20
@@ -46,9 +46,9 @@ def reads_the_same(document: Document, wider: Charset) -> bool:
 def remedy_by(document: Document, wider: Charset) -> Remedy | None:
     """How to read the bytes that only `wider` defines, and change nothing else."""
     if reads_the_same(document, wider):
-        return Remedy("source", wider.name)
+        return Remedy(Setting.SOURCE, wider.name)
     # A fallback reads those bytes alone, but knows nothing of shift states.
-    return Remedy("fallback", wider.name) if wider.family is Family.MULTI_BYTE else None
+    return Remedy(Setting.FALLBACK, wider.name) if wider.family is Family.MULTI_BYTE else None
 
 
 def wider_target(target: Charset, lost: Collection[str], texts: Iterable[str]) -> Charset | None:

@@ -3,19 +3,21 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from typing import NamedTuple
 
 from mojiscope.document.pages import Block
 from mojiscope.rules import invisible_jobs
-from mojiscope.rules.catalogue import KINDS, as_class
+from mojiscope.rules.catalogue import CODES, as_class
+from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.invisible_jobs import EMOJI, EMOJI_SELECTOR, JOINER, Neighbours
-from mojiscope.rules.model import Advice, Finding, Remedy, finding_in
-from mojiscope.rules.surroundings import REACH, Piece, surroundings
+from mojiscope.rules.model import Advice, Finding, Remedy, Rule, Setting, finding_in
+from mojiscope.rules.surroundings import REACH, joined_across_pages, surroundings
 from mojiscope.unicode.characters import named
 from mojiscope.unicode.invisible import DEFAULT_IGNORABLE
 
 # Soft hyphens, BOMs and paired bidi controls have codes of their own. Here they are only looked past.
-_JUDGED = KINDS["zero-width"].triggers
+_JUDGED = CODES[Code.ZERO_WIDTH].triggers
 _JUDGED_RUN = re.compile(f"[{as_class(_JUDGED)}]+")
 # Typists do press a joiner's key a few times. In a longer run, only the first of each character can be at work.
 _LONGEST_SLIP = 4
@@ -47,9 +49,9 @@ def find(page: Block, facts: Facts) -> Iterator[Finding]:
         if run.end() > start and run.start() < end:
             for first, after in _idle_spans(run):
                 if after > start and first < end:
-                    piece = Piece(first < start, text[first : min(after, first + REACH)])
+                    detail = IdleRun(text[first : min(after, first + REACH)])
                     span = max(first, start) - start, min(after, end) - start
-                    yield finding_in(page, *span, "zero-width", "")._replace(detail=piece)
+                    yield finding_in(page, *span, Code.ZERO_WIDTH, detail, "", goes_on=first < start)
 
 
 def _idle_spans(run: re.Match[str]) -> Iterator[tuple[int, int]]:
@@ -79,12 +81,21 @@ def _hidden_text(idle: str) -> str:
     return spelled and ascii(spelled[:_MOST_SPELLED] + "..." * (len(spelled) > _MOST_SPELLED))
 
 
-def describe(finding: Finding, facts: Facts) -> Advice:
-    idle = finding.detail.text
-    if hidden := _hidden_text(idle):
-        sentence = f"Invisible characters here spell {hidden}, which programs can read and people cannot."
-    elif len(idle) > 1:
-        sentence = f"A run of invisible characters, from {named(idle[0])}, does no job here; it breaks matching unseen."
-    else:
-        sentence = f"{named(idle)} does no job here; probably pasted in, it breaks matching unseen."
-    return Advice(sentence, Remedy("fix", "zero-width"))
+class IdleRun(NamedTuple):
+    opening: str  # how the whole run begins
+
+    def advice(self, finding: Finding, facts: Facts) -> Advice:
+        idle = self.opening
+        if hidden := _hidden_text(idle):
+            sentence = f"Invisible characters here spell {hidden}, which programs can read and people cannot."
+        elif len(idle) > 1:
+            sentence = (
+                f"A run of invisible characters, from {named(idle[0])}, does no job here; "
+                "it breaks matching unseen."
+            )
+        else:
+            sentence = f"{named(idle)} does no job here; probably pasted in, it breaks matching unseen."
+        return Advice(sentence, Remedy(Setting.FIX, Code.ZERO_WIDTH))
+
+
+RULE = Rule(find, whole=joined_across_pages(find))

@@ -3,15 +3,16 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from mojiscope.charsets.table import UTF8
 from mojiscope.document.checkpoints import Waypoints
 from mojiscope.document.pages import STRETCH_PAGES, Document
 from mojiscope.document.tally import Position, Tally, tally
+from mojiscope.rules.codes import Code
 from mojiscope.rules.model import Finding
 
-UNEXAMINED = ""
+UNEXAMINED: Final = None
 
 
 class Stretch(NamedTuple):
@@ -20,16 +21,16 @@ class Stretch(NamedTuple):
     pages: range
     end: int
     tally: Tally
-    counts: dict[str, int]
+    counts: dict[Code, int]
     # For each code, a bit per page that holds it. UNEXAMINED marks pages that may hold anything.
-    page_bits: dict[str, int]
+    page_bits: dict[Code | None, int]
 
 
 class Index:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.stretches: list[Stretch] = []
-        self.counts: Counter[str] = Counter()
+        self.counts: Counter[Code] = Counter()
         self.counts_are_exact = True
         # Findings that only the whole file can show.
         self.whole_file: list[Finding] = []
@@ -85,14 +86,14 @@ class Index:
             else self._waypoints.offsets[nearest]
         )
 
-    def pages_with(self, codes: frozenset[str], first: int = 0, *, backwards: bool = False) -> Iterator[int]:
+    def pages_with(self, codes: frozenset[Code], first: int = 0, *, backwards: bool = False) -> Iterator[int]:
         """The scanned pages, from `first` on, that may hold findings with these codes."""
         step = -1 if backwards else 1
         here = first // STRETCH_PAGES
         for stretch in self.stretches[here::step]:
             bits = 0
             for code, code_bits in stretch.page_bits.items():
-                bits |= code_bits if code in codes or code == UNEXAMINED else 0
+                bits |= code_bits if code in codes or code is UNEXAMINED else 0
             if bits:
                 for page in stretch.pages[::step]:
                     if bits >> (page - stretch.pages.start) & 1 and (page - first) * step >= 0:

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from mojiscope.history.mojibake.anchors import is_anchor
 from mojiscope.rules import invisible_jobs
-from mojiscope.rules.catalogue import KINDS
+from mojiscope.rules.catalogue import CODES
+from mojiscope.rules.codes import Code
 from mojiscope.rules.model import Severity
 from mojiscope.unicode.invisible import DEFAULT_IGNORABLE
 from mojiscope.unicode.vector import Mask, as_array, continuations, np
@@ -23,9 +24,9 @@ if TYPE_CHECKING:
 Places: TypeAlias = "NDArray[np.intp]"
 Windows: TypeAlias = "NDArray[np.uint64]"
 
-_INVISIBLE = KINDS["zero-width"].triggers
+_INVISIBLE = CODES[Code.ZERO_WIDTH].triggers
 _TRIGGERS = frozenset().union(
-    *(kind.triggers for kind in KINDS.values() if kind.severity is Severity.WARNING)
+    *(info.triggers for info in CODES.values() if info.severity is Severity.WARNING)
 )
 _HASH_FACTOR, _HASH_SHIFT = np.uint64(0x9E3779B97F4A7C15), np.uint64(48)
 _FLAGS = [

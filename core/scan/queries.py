@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from heapq import merge
 from itertools import groupby
 
+from mojiscope.rules.codes import Code
 from mojiscope.rules.model import Finding
 from mojiscope.scan.examine import Examiner
 from mojiscope.scan.index import Index
 
 
 def by_page(
-    examiner: Examiner, index: Index, codes: frozenset[str], first: int = 0, *, backwards: bool = False
+    examiner: Examiner, index: Index, codes: frozenset[Code], first: int = 0, *, backwards: bool = False
 ) -> Iterator[list[Finding]]:
     """The findings of each page that may have some. A list can be empty, which lets a caller pause."""
     document, step = examiner.document, -1 if backwards else 1
@@ -26,5 +27,5 @@ def by_page(
         )[::step]
 
 
-def in_order(examiner: Examiner, index: Index, codes: frozenset[str]) -> Iterator[Finding]:
+def in_order(examiner: Examiner, index: Index, codes: frozenset[Code]) -> Iterator[Finding]:
     return (finding for found in by_page(examiner, index, codes) for finding in found)

@@ -6,7 +6,8 @@ from contextlib import closing
 
 from mojiscope.document.pages import Document
 from mojiscope.document.tally import Position, Tally, tally
-from mojiscope.rules.catalogue import module_named
+from mojiscope.rules.catalogue import WHOLE_FILE_RULES, codes_of, load
+from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Finding
 from mojiscope.scan.examine import Examiner
@@ -24,19 +25,20 @@ def scan(
     def scan_stretch(pages: range) -> Stretch:
         nonlocal seen
         total = Tally()
-        counts: Counter[str] = Counter()
-        page_bits: Counter[str] = Counter()
+        counts: Counter[Code] = Counter()
+        page_bits: Counter[Code | None] = Counter()
         for block_pages in document.block_ranges(pages):
             block = document.block(block_pages)
             counted = tally(block, lines=lines)
             total = total.then(counted)
             for page in examiner.suspect_pages(block, block_pages, counted.invalid):
-                codes = [UNEXAMINED]
+                marks: set[Code | None] = {UNEXAMINED}
                 if budget is None or seen < budget:
                     codes = [finding.code for finding in examiner.findings(document.page(page))]
                     counts.update(codes)
                     seen += len(codes)
-                for code in set(codes):
+                    marks = set(codes)
+                for code in marks:
                     page_bits[code] |= 1 << (page - pages.start)
         return Stretch(pages, document.page_start(pages.stop), total, dict(counts), dict(page_bits))
 
@@ -44,16 +46,8 @@ def scan(
 
 
 def whole_file_findings(examiner: Examiner, index: Index) -> list[Finding]:
-    modules = []
-    if "declaration-mismatch" in examiner.codes:
-        modules.append("declaration")
-    if "mixed-newlines" in examiner.codes and sum(map(bool, index.total.newlines.values())) > 1:
-        modules.append("mixed_newlines")
-    return [
-        finding
-        for name in modules
-        for finding in module_named(name).find_after_scan(index.total, examiner.facts)
-    ]
+    rules = (load(module) for module in WHOLE_FILE_RULES if codes_of(module) & examiner.codes)
+    return [finding for rule in rules for finding in rule.find_after_scan(index.total, examiner.facts)]
 
 
 def position_finder(document: Document) -> Callable[[int], Position]:

@@ -11,7 +11,7 @@ from mojiscope.convert.run import run
 from mojiscope.errors import Problem
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Severity
-from mojiscope.scan.examine import Examiner, codes_at
+from mojiscope.scan.examine import Examiner
 from mojiscope.scan.scanner import build_index
 from mojiscope.system import parallel
 from mojiscope.system.descriptors import Descriptor
@@ -34,7 +34,7 @@ def test_workers_give_the_results_of_one_process(large, monkeypatch, tmp_path):
     def results(cores):
         monkeypatch.setattr(parallel, "core_count", lambda: cores)
         facts = Facts(document(large))
-        index = build_index(Examiner(facts, codes_at(Severity.WARNING, facts)))
+        index = build_index(Examiner.at_level(facts, Severity.WARNING))
         with open(tmp_path / "out", "wb", 0) as out:
             outcome = run(
                 converter(large, target="latin1", invalid="escape", unmappable="xml", newline="lf"),

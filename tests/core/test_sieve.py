@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from mojiscope.document.seams import PAGE
 from mojiscope.history.mojibake import anchor_seconds, is_anchor
-from mojiscope.rules.catalogue import KINDS
+from mojiscope.rules.catalogue import CODES
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Severity
-from mojiscope.scan.examine import Examiner, codes_at
+from mojiscope.scan.examine import Examiner
 from mojiscope.scan.prefilter import suspect_offsets
 from tests.invisible_samples import EMOJI, mixtures
 from tests.support import any_file, document
@@ -17,7 +17,8 @@ from tests.support import any_file, document
 
 def pages_found_and_passed(doc, codes=None):
     facts, pages = Facts(doc), range(doc.page_count)
-    examiner, block = Examiner(facts, codes or codes_at(Severity.WARNING, facts)), doc.block(pages)
+    examiner = Examiner(facts, codes) if codes else Examiner.at_level(facts, Severity.WARNING)
+    block = doc.block(pages)
     with_findings = {number for number in pages if examiner.parts(doc.page(number))}
     return with_findings, set(examiner.suspect_pages(block, pages, block.replaced()[1]))
 
@@ -38,7 +39,7 @@ def test_and_every_page_with_an_idle_invisible_character(fast_paths, texts, shif
 
 def test_the_sieve_knows_every_trigger_and_anchor():
     triggers = [
-        c for kind in KINDS.values() if kind.severity is Severity.WARNING for c in kind.triggers if c != "\0"
+        c for info in CODES.values() if info.severity is Severity.WARNING for c in info.triggers if c != "\0"
     ]
     firsts = "ÃÂâРГ├╨√Ðпđ" + "".join(sorted(anchor_seconds()))[::7]
     anchors = [first + second for second in anchor_seconds() for first in firsts if is_anchor(first, second)]
@@ -60,7 +61,7 @@ def test_the_sieve_clears_ordinary_text():
     [("a", "\r\r\n", None), ("a.yml", "\xa0b: 1\r\n", None), ("a", "\x1a", frozenset({"dos-eof"}))],
 )
 def test_findings_that_need_no_sieve(fast_paths, monkeypatch, vector_size, encoding, name, end, codes):
-    monkeypatch.setattr("mojiscope.scan.examine.VECTOR_SIZE", vector_size)
+    monkeypatch.setattr("mojiscope.rules.doubled_cr.VECTOR_SIZE", vector_size)
     clean = "a: b\xa0c\r\n" * 2000 if name == "a.yml" else "a: b\r\n" * 2000
     assert pages_found_and_passed(document(clean.encode(encoding), encoding, name), codes) == (set(), set())
     found, passed = pages_found_and_passed(document((clean + end).encode(encoding), encoding, name), codes)

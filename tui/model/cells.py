@@ -11,7 +11,8 @@ from mojiscope.charsets.decoders.base import is_mark
 from mojiscope.document.pages import Document
 from mojiscope.rules.catalogue import FAULTS
 from mojiscope.rules.model import Finding, Severity
-from mojiscope.scan.examine import Examiner, finding_severity
+from mojiscope.scan.examine import Examiner
+from mojiscope.scan.severity import finding_severity
 from mojiscope.tui.text.pictures import is_blank
 
 if TYPE_CHECKING:
@@ -86,7 +87,7 @@ class SourcePages(Pages):
                     Cell(finding.offset, finding.end, faulty, "", "error", Severity.ERROR.label, finding)
                 ]
             else:
-                mark = finding_severity(finding, self._examiner.facts).label
+                mark = finding_severity(finding).label
                 cells[first:after] = [Cell(*cell[:5], mark, finding) for cell in cells[first:after]]
         return cells
 

@@ -8,8 +8,9 @@ from mojiscope.diagnose.verdict import advise
 from mojiscope.document.pages import Document
 from mojiscope.document.source import Source
 from mojiscope.errors import Problem
+from mojiscope.rules.catalogue import LOSSLESS_FIXES
 from mojiscope.rules.facts import Facts
-from mojiscope.rules.model import Advice, Remedy
+from mojiscope.rules.model import Advice, Remedy, Setting
 from mojiscope.tui.model.cells import Cell, PreviewPages
 from mojiscope.tui.model.jobs import Emit, Errand, Job, Work
 from mojiscope.tui.model.state import Settings, State
@@ -22,8 +23,6 @@ if TYPE_CHECKING:
 
 # Runs something, turns a Problem into a notice, and has the screen drawn again.
 Guard = Callable[[Callable[[], None]], None]
-
-_SAFE_FIXES = ("utf16-region", "cesu-8", "mojibake", "doubled-cr")
 
 
 class Session:
@@ -176,9 +175,9 @@ class Session:
             return verdict.advice if verdict else None
         if (remedy := verdict.remedy_for_faults) and not settings.has(remedy):
             return Advice("The file also holds stray bytes.", remedy)
-        for code in _SAFE_FIXES:
+        for code in LOSSLESS_FIXES:
             if self.survey.index.counts[code] and code not in settings.plan.fixes:
-                return Advice(f"The file also holds {code}.", Remedy("fix", code))
+                return Advice(f"The file also holds {code}.", Remedy(Setting.FIX, code))
         return verdict.advice
 
     def cursor_advice(self) -> Advice | None:

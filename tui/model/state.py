@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from mojiscope.charsets.aliases import Choice, resolve
 from mojiscope.charsets.table import Family
 from mojiscope.convert.plan import NEWLINES, Plan
-from mojiscope.rules.model import Remedy, Severity
+from mojiscope.rules.codes import Code
+from mojiscope.rules.model import Remedy, Setting, Severity
 
 if TYPE_CHECKING:
     from mojiscope.document.search import Query
@@ -45,11 +46,11 @@ class Settings(NamedTuple):
         return self.with_plan(newline=after(self.plan.newline, modes))
 
     def with_remedy(self, remedy: Remedy) -> "Settings":
-        if remedy.setting == "source":
+        if remedy.setting is Setting.SOURCE:
             return self._replace(source=resolve(remedy.value))
-        if remedy.setting == "fix":
-            return self.with_plan(fixes=self.plan.fixes | {remedy.value})
-        if remedy.setting == "fallback":
+        if remedy.setting is Setting.FIX:
+            return self.with_plan(fixes=self.plan.fixes | {Code(remedy.value)})
+        if remedy.setting is Setting.FALLBACK:
             return self.with_plan(fallback=resolve(remedy.value).charset)
         return self.with_plan(**{remedy.setting: remedy.value})
 
@@ -58,7 +59,7 @@ class Settings(NamedTuple):
 
     def has(self, remedy: Remedy) -> bool:
         return self.with_remedy(remedy) == self or (
-            remedy.setting == "fallback" and self.plan.fallback is not None
+            remedy.setting is Setting.FALLBACK and self.plan.fallback is not None
         )
 
 

@@ -10,9 +10,10 @@ from mojiscope.diagnose.verdict import Verdict, judge
 from mojiscope.document.pages import Document
 from mojiscope.document.tally import Position
 from mojiscope.errors import Problem
+from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Finding, Severity
-from mojiscope.scan.examine import Examiner, codes_at, refusal
+from mojiscope.scan.examine import Examiner, refusal
 from mojiscope.scan.index import Index, Stretch
 from mojiscope.scan.queries import by_page
 from mojiscope.scan.scanner import scan, whole_file_findings
@@ -33,7 +34,7 @@ class Survey:
         self.document = document
         facts = Facts(document, nearsighted=True)
         self.refusal = refusal(document)
-        self.examiner = Examiner(facts, codes_at(Severity.ERROR if self.refusal else level, facts))
+        self.examiner = Examiner.at_level(facts, Severity.ERROR if self.refusal else level)
         # What the counts, the list and `]` cover: one finding, when the file is no text in this reading.
         self.codes = frozenset({self.refusal.code}) if self.refusal else self.examiner.codes
         self.index = self._filling = self._new_index()
@@ -76,12 +77,14 @@ class Survey:
         return None if self._filling.is_complete else self._filling.scanned_pages / self.document.page_count
 
     @property
-    def counts(self) -> Counter[str]:
+    def counts(self) -> Counter[Code]:
         """The most that is known, while a full count is under way."""
         return self.index.counts | self._filling.counts
 
     def _scan(self, budget: int | None, emit: Emit) -> None:
-        examiner = Examiner(Facts(self.document), frozenset() if self.refusal else self.codes)
+        examiner = Examiner(
+            Facts(self.document), frozenset() if self.refusal else self.codes, self.examiner.level
+        )
         index = Index(self.document)
         with closing(scan(examiner, budget)) as stretches:
             for stretch in stretches:
@@ -137,7 +140,7 @@ class Survey:
         return True
 
     def hunt(
-        self, offset: int, codes: frozenset[str], *, backwards: bool = False
+        self, offset: int, codes: frozenset[Code], *, backwards: bool = False
     ) -> Iterator[Finding | bool]:
         """The findings beyond `offset`. Between them come False, to allow a pause, and True, to ask for one."""
         page, step = self.document.page_number(offset), -1 if backwards else 1

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from mojiscope.diagnose.verdict import advise
+from mojiscope.rules.codes import Code
 from mojiscope.rules.model import Finding, Severity
-from mojiscope.scan.examine import codes_at, finding_severity, severity_of
+from mojiscope.scan.severity import codes_at, finding_severity, severity_of
 from mojiscope.tui.model.jobs import Errand
 from mojiscope.tui.model.state import after
 from mojiscope.tui.screens.dialog import Dialog, Host
@@ -21,7 +22,7 @@ class Findings(Dialog):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self._level, self._opened_at = self.session.state.level, self.session.state.cursor
-        self._kind: str | None = None
+        self._kind: Code | None = None
         self._loading: Errand | None = None
         self._list_top = 0
         self._restart()
@@ -29,7 +30,7 @@ class Findings(Dialog):
     def _restart(self, *, from_end: bool = False) -> None:
         self.on_close()
         self._held: list[Finding] = []
-        self._rows: dict[tuple[int, str], Row] = {}
+        self._rows: dict[tuple[int, Code], Row] = {}
         self._picker = Picker()
         # By `backwards`: whether there are no more findings that way.
         self._exhausted = {True: not from_end, False: from_end}
@@ -40,7 +41,7 @@ class Findings(Dialog):
             self._loading.cancel()
 
     @property
-    def _codes(self) -> frozenset[str]:
+    def _codes(self) -> frozenset[Code]:
         return (
             frozenset({self._kind})
             if self._kind
@@ -63,7 +64,7 @@ class Findings(Dialog):
             if not isinstance(found, Finding):
                 yield found
                 continue
-            if finding_severity(found, self.session.survey.examiner.facts) > self._level:
+            if finding_severity(found) > self._level:
                 yield False
                 continue
             if wanted <= 0 and found.offset != edge:
@@ -83,7 +84,7 @@ class Findings(Dialog):
                 del held[:surplus]
                 picker.index, picker.top = picker.index - surplus, picker.top - surplus
 
-    def _kinds(self) -> dict[str, int]:
+    def _kinds(self) -> dict[Code, int]:
         survey, counts = self.session.survey, self.session.survey.counts
         severities = {code: severity_of(code, survey.examiner.facts) for code in counts}
         codes = sorted(

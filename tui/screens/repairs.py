@@ -3,7 +3,9 @@
 from mojiscope.charsets.aliases import Choice
 from mojiscope.charsets.table import WINDOWS_1252, Family
 from mojiscope.convert import plan as plans
-from mojiscope.rules.catalogue import FIXABLE, KINDS
+from mojiscope.rules.catalogue import CODES, FIXABLE
+from mojiscope.rules.codes import Code
+from mojiscope.rules.model import Setting
 from mojiscope.tui.model.state import Settings, after
 from mojiscope.tui.screens.charset_list import CharsetList, Option
 from mojiscope.tui.screens.dialog import Dialog, Host
@@ -33,7 +35,7 @@ class Repairs(Dialog):
         super().__init__(host)
         self._picker = Picker()
         if remedy := self.session.next_remedy():
-            name = remedy.value if remedy.setting == "fix" else remedy.setting
+            name = remedy.value if remedy.setting is Setting.FIX else remedy.setting
             self._picker.index = _SETTINGS.index(name) if name in _SETTINGS else 0
 
     def keys(self) -> list[tuple[str, str]]:
@@ -43,7 +45,7 @@ class Repairs(Dialog):
     def _row(self, name: str) -> Row:
         plan = self.session.state.settings.plan
         if name in FIXABLE:
-            count, is_on = self.session.survey.index.counts[name], name in plan.fixes
+            count, is_on = self.session.survey.index.counts[Code(name)], name in plan.fixes
             return [
                 (f"[{'x' if is_on else ' '}] fix {name:<14}", "good" if is_on else ""),
                 (f"{count:,} found" * bool(count), "title"),
@@ -59,7 +61,7 @@ class Repairs(Dialog):
         )
         rows = in_columns([[row] for row in rows], min(width, 84), 38) if width >= 76 else rows
         if current in FIXABLE:
-            about = f"Change only the spans found as {current}: {KINDS[current].title}."
+            about = f"Change only the spans found as {current}: {CODES[Code(current)].title}."
         else:
             about = (
                 _POLICIES[current][1]
@@ -87,7 +89,7 @@ class Repairs(Dialog):
     def _stepped(self, name: str, step: int) -> Settings:
         settings, verdict = self.session.state.settings, self.session.survey.verdict
         if name in FIXABLE:
-            return settings.with_plan(fixes=settings.plan.fixes ^ {name})
+            return settings.with_plan(fixes=settings.plan.fixes ^ {Code(name)})
         if name == "fallback":
             likely = (
                 verdict.suspect

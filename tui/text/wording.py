@@ -2,23 +2,23 @@
 
 from mojiscope.convert.plan import Plan
 from mojiscope.document.pages import Document
-from mojiscope.rules.model import Remedy
+from mojiscope.rules.model import Remedy, Setting
 
 _REMEDIES = {
-    "source": "reads it as {}",
-    "fallback": "reads those bytes as {}",
-    "invalid": "sets invalid bytes to {}",
-    "newline": "writes {} line ends",
-    "bom": "removes the BOM",
-    "declaration": "updates the label",
-    "normalize": "composes it",
-    "fix": "mends it",
+    Setting.SOURCE: "reads it as {}",
+    Setting.FALLBACK: "reads those bytes as {}",
+    Setting.INVALID: "sets invalid bytes to {}",
+    Setting.NEWLINE: "writes {} line ends",
+    Setting.BOM: "removes the BOM",
+    Setting.DECLARATION: "updates the label",
+    Setting.NORMALIZE: "composes it",
+    Setting.FIX: "mends it",
 }
 
 
 def remedy_in_words(remedy: Remedy) -> str:
     return _REMEDIES[remedy.setting].format(
-        remedy.value.upper() if remedy.setting == "newline" else remedy.value
+        remedy.value.upper() if remedy.setting is Setting.NEWLINE else remedy.value
     )
 
 

@@ -15,6 +15,7 @@ from mojiscope.document.labels import find_labels
 from mojiscope.document.pages import Document
 from mojiscope.document.source import Source
 from mojiscope.rules.catalogue import FAULTS
+from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Advice
 from mojiscope.scan.examine import Examiner
@@ -44,7 +45,7 @@ class Suggestions(NamedTuple):
 
 def suggest(source: Source) -> Suggestions:
     document = Document(source)
-    examiner = Examiner(Facts(document), FAULTS | {"utf16-region", "ascii-region", "nul"})
+    examiner = Examiner(Facts(document), FAULTS | {Code.UTF16_REGION, Code.ASCII_REGION, Code.NUL})
     index = build_index(examiner, budget=100, lines=False)
     verdict = judge(examiner, index)
     if verdict.diagnosis is Diagnosis.NOT_TEXT:

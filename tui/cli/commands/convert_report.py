@@ -10,6 +10,7 @@ from mojiscope.convert.losses import Loss, describe_loss, grouped
 from mojiscope.convert.objections import Objection
 from mojiscope.convert.run import Outcome, every_loss
 from mojiscope.convert.summary import changes_made, completed
+from mojiscope.rules.model import Setting
 from mojiscope.tui.cli.console import remark
 from mojiscope.unicode.characters import code_point, hex_bytes, plural
 
@@ -68,7 +69,7 @@ class ConversionReport:
     def _explain(self, objection: Objection, output_words: Sequence[str]) -> None:
         stopped = self._name, ("nothing written: ", "error")
         if not objection.can_insist:
-            is_label = any(remedy.setting == "declaration" for remedy in objection.remedies)
+            is_label = any(remedy.setting is Setting.DECLARATION for remedy in objection.remedies)
             remark(*stopped, objection.for_commands + ", or --declaration keep to leave it" * is_label)
             return
         from mojiscope.charsets.aliases import Choice

@@ -12,6 +12,7 @@ from mojiscope.document.source import Source
 from mojiscope.errors import Problem
 from mojiscope.explain.facts import clusters, facts_of
 from mojiscope.explain.steps import Section, explain_character, explain_fault
+from mojiscope.rules.codes import Code
 from mojiscope.rules.model import Severity
 from mojiscope.tui.cli.commands.check import as_json
 from mojiscope.tui.cli.console import print_json, say
@@ -20,7 +21,7 @@ from mojiscope.tui.cli.console import print_json, say
 def run(options: Namespace) -> int:
     choice = resolve(options.source) if options.source else None
     document = _document_of(options, choice)
-    report = Report(document, Severity.ERROR, ignored=frozenset({"binary"}))
+    report = Report(document, Severity.ERROR, ignored=frozenset({Code.BINARY}))
     others = [choice.charset if choice else document.charset]
     block = document.block(range(document.page_count))
     # A BOM is no text in a file, but whoever types one here wants it explained.

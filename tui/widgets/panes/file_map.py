@@ -2,8 +2,8 @@
 
 from mojiscope.document.seams import PAGE
 from mojiscope.rules.model import Severity
-from mojiscope.scan.examine import finding_severity, severity_of
 from mojiscope.scan.index import UNEXAMINED, Index
+from mojiscope.scan.severity import finding_severity, severity_of
 from mojiscope.tui.model.survey import Survey
 from mojiscope.tui.text.rows import Row
 
@@ -46,10 +46,10 @@ class FileMap:
                 self._marks[x] = min(severity, self._marks.get(x, severity))
 
         for finding in index.whole_file:
-            mark(finding.offset, finding.end, finding_severity(finding, facts))
+            mark(finding.offset, finding.end, finding_severity(finding))
         for stretch in index.stretches[self._stretches_done :]:
             for code, bits in stretch.page_bits.items():
-                if document.page_count > _SMALL and (code != UNEXAMINED or stretch.tally.invalid):
+                if document.page_count > _SMALL and (code is not UNEXAMINED or stretch.tally.invalid):
                     # Pages that share a column need only one look.
                     step = max(document.page_count // width // 2, 1)
                     while bits:
@@ -63,5 +63,5 @@ class FileMap:
                         bits = bits >> skipped + step << skipped + step
             for page in stretch.pages if document.page_count <= _SMALL and not survey.refusal else ():
                 for finding in survey.examiner.parts(document.page(page)):
-                    mark(finding.offset, finding.end, finding_severity(finding, facts))
+                    mark(finding.offset, finding.end, finding_severity(finding))
         self._stretches_done = len(index.stretches)

@@ -1,7 +1,7 @@
 """The file at a glance: its size, its encoding and why, its line ends and its errors."""
 
 from mojiscope.rules.model import Severity
-from mojiscope.scan.examine import totals_by_severity
+from mojiscope.scan.severity import totals_by_severity
 from mojiscope.tui.model.survey import Survey
 from mojiscope.tui.text.rows import Row, apart, bar, keep_end, width_of
 from mojiscope.tui.text.safe_text import size_in_words
@@ -29,7 +29,7 @@ def draw(survey: Survey, width: int) -> list[Row]:
 
 def _status(survey: Survey) -> Row:
     index = survey.index
-    totals = totals_by_severity(survey.counts, survey.examiner)
+    totals = totals_by_severity(survey.counts, survey.examiner.facts, survey.examiner.level)
     more = "" if index.counts_are_exact else "+"
     row: Row = []
     for severity, count in totals.items():
