@@ -9,9 +9,10 @@ from mojiscope.charsets.decoders import decoder_for
 from mojiscope.charsets.encoder import Encoder, substitute
 from mojiscope.charsets.table import Family
 from mojiscope.convert import edits, shortcuts, spellings
-from mojiscope.convert.edits import Edit, Stage, apply_stages
+from mojiscope.convert.edits import Cause, Edit, EditCause, Stage, apply_stages
 from mojiscope.convert.fallback import fallback_edits
-from mojiscope.convert.plan import NEWLINES, Plan
+from mojiscope.convert.plan import Plan
+from mojiscope.convert.policies import NEWLINES, Declaration, OnInvalid
 from mojiscope.convert.relabel import Relabelling
 from mojiscope.convert.shaping import Shaper
 from mojiscope.convert.spellings import ESCAPE
@@ -26,7 +27,7 @@ Piece = Edit | Block
 class Converted(NamedTuple):
     data: bytes
     code_points: int  # well-formed ones in the source
-    edits: Counter[str]  # by cause
+    edits: Counter[EditCause]  # by cause
     lost: Counter[str]  # by character
 
     def then(self, later: "Converted") -> "Converted":
@@ -48,7 +49,9 @@ class Converter:
         self.shaper = Shaper(plan, source, self.encoder)
         self._examiner = Examiner(facts, plan.fixes)
         # Unicode has one spelling for each character, so there only kept faults need the source's bytes.
-        self._keeps_spellings = self.target == source and (not source.is_unicode or plan.invalid == "keep")
+        self._keeps_spellings = self.target == source and (
+            not source.is_unicode or plan.invalid == OnInvalid.KEEP
+        )
 
     @cached_property
     def bom(self) -> bytes:
@@ -108,15 +111,15 @@ class Converter:
 
     def _in_bulk(self, block: Block, pages: range) -> Converted | None:
         """The same result as `_by_pieces`, for a block that needs no edit placed one by one."""
-        if self.plan.declaration == "update" and any(self.labels.edits(block)):
+        if self.plan.declaration == Declaration.UPDATE and any(self.labels.edits(block)):
             return None
         if pages.start and (direct := shortcuts.copy(block, self.target, self.plan)):
             data, counted = direct
-            return Converted(data, counted.code_points, +Counter({edits.KEPT: counted.invalid}), Counter())
+            return Converted(data, counted.code_points, +Counter({Cause.KEPT: counted.invalid}), Counter())
         if self._depends_on_pages and not shortcuts.has_one_spelling_each(self.target):
             return None
         text, invalid = block.replaced()
-        code_points, made = len(text) - invalid, Counter[str]()
+        code_points, made = len(text) - invalid, Counter[EditCause]()
         if self.plan.fixes:
             suspects = map(self.document.page, self._examiner.suspect_pages(block, pages, invalid))
             if any(map(self._examiner.parts, suspects)):
@@ -130,7 +133,7 @@ class Converter:
         return Converted(data, code_points, made, lost + leading)
 
     def _by_pieces(self, block: Block, pages: range) -> Converted:
-        made, parts, kept = Counter[str](), list[str](), list[Piece]()
+        made, parts, kept = Counter[EditCause](), list[str](), list[Piece]()
         for page in map(self.document.page, pages):
             # One page at a time, since a block full of faults has far more pieces than it is wise to hold.
             kept = list(apply_stages(page, self._mending_stages))
@@ -161,7 +164,7 @@ class Converter:
     @cached_property
     def _mending_stages(self) -> list[Stage]:
         stages: list[Stage] = [self._repairs] if self.plan.fixes else []
-        if self.plan.declaration == "update":
+        if self.plan.declaration == Declaration.UPDATE:
             stages.append(self.labels.edits)
         if fallback := self.plan.fallback:
             stages.append(partial(fallback_edits, fallback=fallback))
@@ -195,9 +198,9 @@ class Converter:
 
     def _leading_edit(self, block: Block) -> Iterator[Edit]:
         if self.document.page_number(block.start) == 0 and self.passes_for_bom(block.text):
-            yield Edit(*block.span(0, 1), block.text[0], edits.LOSSY)
+            yield Edit(*block.span(0, 1), block.text[0], Cause.LOSSY)
 
     def _lossy_edits(self, block: Block) -> Iterator[Edit]:
         pattern = self.encoder.lossy_pattern(block.text)
         for match in pattern.finditer(block.text) if pattern else ():
-            yield Edit(*block.span(*match.span()), match[0], edits.LOSSY)
+            yield Edit(*block.span(*match.span()), match[0], Cause.LOSSY)

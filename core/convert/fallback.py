@@ -13,7 +13,7 @@ from mojiscope.charsets.decoders import decoder_for
 from mojiscope.charsets.decoders.base import LONGEST_SEQUENCE, MARKS, is_mark
 from mojiscope.charsets.encoder import read_back
 from mojiscope.charsets.table import UTF8, Charset
-from mojiscope.convert.edits import FALLBACK, Edit
+from mojiscope.convert.edits import Cause, Edit
 from mojiscope.document.pages import Block
 from mojiscope.rules.invalid import invalid_spans
 from mojiscope.unicode.characters import category
@@ -45,7 +45,7 @@ def _by_fault(block: Block, fallback: Charset) -> Iterator[Edit]:
     for start, end in invalid_spans(block):
         text = decoder_for(fallback).decode(block.part(start, end).data)
         if not any(map(is_mark, text)):
-            yield Edit(start, end, text, FALLBACK)
+            yield Edit(start, end, text, Cause.FALLBACK)
 
 
 def _by_character(block: Block, fallback: Charset) -> Iterator[Edit]:
@@ -55,7 +55,7 @@ def _by_character(block: Block, fallback: Charset) -> Iterator[Edit]:
         start, done = fault
         _, length, text = decoder.first_unit(data[start : start + LONGEST_SEQUENCE])
         if not is_mark(text):
-            yield Edit(block.start + start, block.start + start + length, text, FALLBACK)
+            yield Edit(block.start + start, block.start + start + length, text, Cause.FALLBACK)
             done = start + length
 
 
@@ -113,5 +113,5 @@ def _whole(part: Block, fallback: Charset) -> Iterator[Edit]:
         if text and part.data[at] >= 0x80 and not is_mark(text):
             start, end, run = start if run else at, after, run + text
         elif run:
-            yield Edit(part.start + start, part.start + end, run, FALLBACK)
+            yield Edit(part.start + start, part.start + end, run, Cause.FALLBACK)
             run = ""

@@ -6,29 +6,29 @@ from typing import NamedTuple
 from mojiscope.charsets.encoder import read_back
 from mojiscope.charsets.table import Charset
 from mojiscope.convert.converter import Converter
-from mojiscope.convert.edits import INVALID, KEPT, LOSSY, Edit
+from mojiscope.convert.edits import Cause, Edit
 from mojiscope.document.pages import Block
 from mojiscope.document.tally import Position
 from mojiscope.unicode.characters import has_glyph, hex_bytes, named, shown
 
 
 class Loss(NamedTuple):
-    kind: str  # invalid, unmappable or changed
+    kind: Cause  # INVALID, UNMAPPABLE or CHANGED
     offset: int
     data: bytes
     character: str | None = None
     position: Position = Position(0, 0)  # filled in once the lines are counted
 
 
-def kind_of(character: str, target: Charset) -> str:
-    return "unmappable" if read_back(character, target) is None else "changed"
+def kind_of(character: str, target: Charset) -> Cause:
+    return Cause.UNMAPPABLE if read_back(character, target) is None else Cause.CHANGED
 
 
 def lost_in(edit: Edit, converter: Converter) -> list[str]:
     """The characters of an edit's text that the target cannot hold."""
-    if edit.cause == LOSSY:
+    if edit.cause == Cause.LOSSY:
         return [edit.text]
-    if edit.cause == KEPT:
+    if edit.cause == Cause.KEPT:
         return []
     text = converter.shaper.shaped(edit.text)
     if edit.start == converter.document.start and converter.passes_for_bom(text):
@@ -40,8 +40,8 @@ def losses_on(page: Block, converter: Converter) -> Iterator[Loss]:
     for piece in converter.pieces(page):
         if isinstance(piece, Edit):
             data = page.data[piece.start - page.start : piece.end - page.start]
-            if piece.cause == INVALID:
-                yield Loss(INVALID, piece.start, data)
+            if piece.cause == Cause.INVALID:
+                yield Loss(Cause.INVALID, piece.start, data)
             for character in lost_in(piece, converter):
                 yield Loss(kind_of(character, converter.target), piece.start, data, character)
 

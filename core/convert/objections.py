@@ -7,7 +7,8 @@ from typing import NamedTuple
 from mojiscope.charsets.decoders import decoder_for
 from mojiscope.charsets.table import CHARSETS, UTF8, Charset, Family
 from mojiscope.convert.converter import Converter
-from mojiscope.convert.edits import FALLBACK, Edit
+from mojiscope.convert.edits import Cause, Edit
+from mojiscope.convert.policies import Newline
 from mojiscope.document.pages import Block, Document
 from mojiscope.document.tally import VECTOR_SIZE, tally
 from mojiscope.rules.codes import Code
@@ -160,7 +161,7 @@ class Objector:
         first, last = map(self._document.page_number, (block.start, block.end - 1))
         for page in map(self._document.page, range(first, last + 1)):
             for piece in self._converter.pieces(page):
-                is_stray = isinstance(piece, Edit) and piece.cause == FALLBACK
+                is_stray = isinstance(piece, Edit) and piece.cause == Cause.FALLBACK
                 if is_stray and (
                     found := _first_punctuation(page.part(piece.start, piece.end).data, fallback)
                 ):
@@ -169,7 +170,11 @@ class Objector:
 
     def _blank_rows(self, block: Block) -> Objection | None:
         seams, document = self._document.seams, self._document
-        if self._plan.newline == "keep" or Code.DOUBLED_CR in self._plan.fixes or seams.cr not in block.data:
+        if (
+            self._plan.newline == Newline.KEEP
+            or Code.DOUBLED_CR in self._plan.fixes
+            or seams.cr not in block.data
+        ):
             return None
         doubled = seams.cr * 2 + seams.lf
         data = block.data + document.source.read(block.end, block.end + len(doubled))

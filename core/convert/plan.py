@@ -1,37 +1,31 @@
 """Everything that a conversion is told to do."""
 
+from enum import StrEnum
 from typing import NamedTuple
 
 from mojiscope.charsets.aliases import Choice
 from mojiscope.charsets.table import UTF8, Charset, Family
+from mojiscope.convert.policies import Bom, Declaration, Newline, Normalize, OnInvalid, OnUnmappable
 from mojiscope.document.pages import Document
 from mojiscope.errors import Problem
 from mojiscope.rules.codes import Code
 
-BOM_MODES = ("add", "remove", "keep")
-NEWLINES = {"keep": "", "lf": "\n", "crlf": "\r\n", "cr": "\r", "nel": "\x85"}
-INVALID_POLICIES = ("stop", "replace", "skip", "escape", "keep")
-UNMAPPABLE_POLICIES = ("stop", "replace", "skip", "xml", "escape")
-DECLARATION_MODES = ("update", "keep")
-NORMAL_FORMS = ("nfc", "nfd", "fit")
-_CHOICES: dict[str, tuple[str | None, ...]] = {
-    "bom": (None, *BOM_MODES),
-    "newline": tuple(NEWLINES),
-    "invalid": INVALID_POLICIES,
-    "unmappable": UNMAPPABLE_POLICIES,
-    "declaration": (None, *DECLARATION_MODES),
-    "normalize": (None, *NORMAL_FORMS),
-}
+
+class _Policy(NamedTuple):
+    setting: str
+    value: StrEnum | None
+    default: StrEnum | None
+    choices: type[StrEnum]
 
 
 class Plan(NamedTuple):
     target: Choice | None = Choice(UTF8)  # None: the source's encoding
-    bom: str | None = None
-    newline: str = "keep"
-    invalid: str = "stop"
-    unmappable: str = "stop"
-    declaration: str | None = None
-    normalize: str | None = None
+    bom: Bom | None = None
+    newline: Newline = Newline.KEEP
+    invalid: OnInvalid = OnInvalid.STOP
+    unmappable: OnUnmappable = OnUnmappable.STOP
+    declaration: Declaration | None = None
+    normalize: Normalize | None = None
     fallback: Charset | None = None
     fixes: frozenset[Code] = frozenset()
     insist: bool = False
@@ -43,26 +37,40 @@ class Plan(NamedTuple):
         target = self.charset_for(source)
         if self.bom is None:
             return bool(self.target and self.target.with_bom) or (had_bom and target == source)
-        return bool(target.bom) and (self.bom == "add" or (self.bom == "keep" and had_bom))
+        return bool(target.bom) and (self.bom == Bom.ADD or (self.bom == Bom.KEEP and had_bom))
 
     def stops_at(self, invalid: int, unmappable: int) -> bool:
-        return bool((invalid and self.invalid == "stop") or (unmappable and self.unmappable == "stop"))
+        return bool(
+            (invalid and self.invalid == OnInvalid.STOP)
+            or (unmappable and self.unmappable == OnUnmappable.STOP)
+        )
+
+    def _policies(self) -> list[_Policy]:
+        usual = Plan()
+        return [
+            _Policy("bom", self.bom, usual.bom, Bom),
+            _Policy("newline", self.newline, usual.newline, Newline),
+            _Policy("invalid", self.invalid, usual.invalid, OnInvalid),
+            _Policy("unmappable", self.unmappable, usual.unmappable, OnUnmappable),
+            _Policy("declaration", self.declaration, usual.declaration, Declaration),
+            _Policy("normalize", self.normalize, usual.normalize, Normalize),
+        ]
 
     def validate(self, document: Document) -> None:
         source, target = document.charset, self.charset_for(document.charset)
-        for setting, choices in _CHOICES.items():
-            if (value := getattr(self, setting)) not in choices:
-                raise Problem(f"--{setting} cannot be {value}; choose {', '.join(filter(None, choices))}")
-        if self.newline == "nel" and target.family is not Family.EBCDIC:
+        for setting, value, default, choices in self._policies():
+            if value != default and value not in list(choices):
+                raise Problem(f"--{setting} cannot be {value}; choose {', '.join(choices)}")
+        if self.newline == Newline.NEL and target.family is not Family.EBCDIC:
             raise Problem(f"NEL ends lines only in EBCDIC; for {target.name}, choose --newline lf or crlf")
         # Valid UTF-16 is let through, so that one command can serve a whole folder, as dos2unix does.
         unpacks_wide_text = document.decoder.code_unit > 1 and target is UTF8
-        if self.invalid == "keep" and target != source and not unpacks_wide_text:
+        if self.invalid == OnInvalid.KEEP and target != source and not unpacks_wide_text:
             raise Problem(
                 f"invalid {source.name} would mean something else in {target.name}, so it cannot be kept; "
                 "use -t same, or --invalid replace, skip or escape"
             )
-        if self.bom == "add" and not target.bom:
+        if self.bom == Bom.ADD and not target.bom:
             raise Problem(f"{target.name} has no BOM; leave out --bom add, or write a UTF encoding")
         if self.fallback:
             for charset in (self.fallback, document.charset):
@@ -79,9 +87,9 @@ class Plan(NamedTuple):
             with_bom = "utf-8-sig" if charset is UTF8 else charset.family.value
             target = with_bom if self.target.with_bom else charset.name
         words = ["-t", target]
-        for setting in _CHOICES:
-            if (value := getattr(self, setting)) != self._field_defaults[setting]:
-                words += [f"--{setting}", value]
+        for setting, value, default, _ in self._policies():
+            if value != default:
+                words += [f"--{setting}", str(value)]
         words += ["--fallback", self.fallback.name] if self.fallback else []
         words += ["--fix", ",".join(sorted(self.fixes))] if self.fixes else []
         return words + (["--insist"] if self.insist else [])

@@ -6,12 +6,11 @@ from typing import NamedTuple
 from mojiscope.charsets.decoders import decoder_for
 from mojiscope.charsets.encoder import substitute
 from mojiscope.convert.converter import Converter
-from mojiscope.convert.edits import INVALID, LOSSY, Edit
+from mojiscope.convert.edits import Cause, Edit, EditCause
 from mojiscope.convert.losses import kind_of, lost_in
 from mojiscope.document.pages import Block
 
-BOM = "bom"
-LOSS_CAUSES = (INVALID, "unmappable", "changed")
+LOSS_CAUSES = (Cause.INVALID, Cause.UNMAPPABLE, Cause.CHANGED)
 
 
 class Written(NamedTuple):
@@ -21,7 +20,7 @@ class Written(NamedTuple):
     end: int
     data: bytes
     text: str
-    cause: str = ""  # why it differs from the source
+    cause: EditCause | None = None  # why it differs from the source
 
 
 def preview(converter: Converter, number: int) -> list[Written]:
@@ -30,7 +29,7 @@ def preview(converter: Converter, number: int) -> list[Written]:
     page, data = document.page(number), converter.convert(range(number, number + 1)).data
     written = []
     if number == 0 and (converter.bom or document.reading.bom):
-        cause = "" if converter.bom and document.reading.bom else BOM
+        cause = None if converter.bom and document.reading.bom else Cause.BOM
         written.append(Written(0, document.start, converter.bom, "\ufeff" if converter.bom else "", cause))
         data = data[len(converter.bom) :]
     state = converter.state_before(page)
@@ -58,8 +57,8 @@ def _origins(converter: Converter, page: Block) -> Iterator[Written]:
                 yield from (Written(piece.start + start, piece.start + end, b"", one) for one in text)
             continue
         lost = lost_in(piece, converter)
-        cause = kind_of(lost[0], converter.target) if lost and piece.cause != INVALID else piece.cause
-        shaped = piece.text if piece.cause == LOSSY else converter.shaper.shaped(piece.text)
+        cause = kind_of(lost[0], converter.target) if lost and piece.cause != Cause.INVALID else piece.cause
+        shaped = piece.text if piece.cause == Cause.LOSSY else converter.shaper.shaped(piece.text)
         text = "".join(substitute(one, converter.plan.unmappable) if one in lost else one for one in shaped)
         # A long repair is spread over its span, so that the cursor can walk through it.
         length = piece.end - piece.start

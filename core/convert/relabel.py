@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from mojiscope.charsets.decoders import decoder_for
 from mojiscope.charsets.table import ASCII, Charset, Family
-from mojiscope.convert.edits import DECLARATION, Edit
+from mojiscope.convert.edits import Cause, Edit
 from mojiscope.document.labels.formats import formats_of
 from mojiscope.document.pages import Block
 from mojiscope.errors import Problem
@@ -40,7 +40,7 @@ class Relabelling:
                 raise Problem(f"{trouble.dead_end}, or --declaration keep to leave the label")
             if block.start <= label.start < block.end and not label.is_resumed:
                 text = label.template.replace("{}", trouble.new_name)
-                edits.setdefault(label.start, Edit(label.start, label.end, text, DECLARATION))
+                edits.setdefault(label.start, Edit(label.start, label.end, text, Cause.DECLARATION))
         yield from sorted(edits.values())
 
     def objection(self, block: Block, output: bytes) -> Advice | None:

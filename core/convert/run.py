@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from mojiscope.convert.converter import Converted, Converter
-from mojiscope.convert.edits import INVALID
+from mojiscope.convert.edits import Cause, EditCause
 from mojiscope.convert.losses import Loss, losses_on
 from mojiscope.convert.objections import Objection, Objector
 from mojiscope.document.pages import BLOCK_PAGES, split
@@ -31,7 +31,7 @@ Progress = Callable[[int], None]
 class Outcome:
     output_bytes: int = 0
     code_points: int = 0
-    edits: Counter[str] = field(default_factory=Counter)  # by cause
+    edits: Counter[EditCause] = field(default_factory=Counter)  # by cause
     lost: Counter[str] = field(default_factory=Counter)  # by character
     lost_total: int = 0
     losses: list[Loss] = field(default_factory=list)
@@ -45,7 +45,7 @@ class Outcome:
 
     @property
     def loss_count(self) -> int:
-        return self.edits[INVALID] + self.lost_total
+        return self.edits[Cause.INVALID] + self.lost_total
 
     @property
     def is_refused(self) -> bool:
@@ -78,7 +78,7 @@ class _Worker:
         self._has_objected |= misreading is not None
         converted = converter.convert(pages, block)
         label = converter.labels.objection(block, converted.data) if plan.declaration is None else None
-        is_stopped = plan.stops_at(converted.edits[INVALID], converted.lost.total())
+        is_stopped = plan.stops_at(converted.edits[Cause.INVALID], converted.lost.total())
         self._is_doomed |= is_stopped or bool(label) or bool(misreading and not plan.insist)
         source_bytes = block.data if pages.start else converter.document.reading.bom + block.data
         report = _BlockReport(
@@ -92,7 +92,7 @@ class _Worker:
         return report, b"" if self._is_doomed else converted.data
 
     def _locate(self, converted: Converted, pages: range) -> list[Loss]:
-        count, losses = converted.edits[INVALID] + converted.lost.total(), list[Loss]()
+        count, losses = converted.edits[Cause.INVALID] + converted.lost.total(), list[Loss]()
         wants_firsts = self._most_losses and len(self._seen) < _MOST_FIRSTS
         unseen = converted.lost.keys() - self._seen if wants_firsts else set()
         for page in map(self._converter.document.page, pages) if count else ():
@@ -135,7 +135,7 @@ def run(
                 progress(document.size * pages.stop // document.page_count)
     position = position_finder(document)
     outcome.losses = [loss._replace(position=position(loss.offset)) for loss in outcome.losses]
-    outcome.stopped_by_losses = plan.stops_at(outcome.edits[INVALID], outcome.lost_total)
+    outcome.stopped_by_losses = plan.stops_at(outcome.edits[Cause.INVALID], outcome.lost_total)
     document.source.require_unchanged()
     return outcome
 
@@ -171,5 +171,5 @@ def every_loss(converter: Converter, outcome: Outcome, most: int) -> Iterator[Lo
 def _all_losses(converter: Converter) -> Iterator[Loss]:
     for pages in _tasks(converter):
         converted = converter.convert(pages)
-        for number in pages if converted.lost or converted.edits[INVALID] else ():
+        for number in pages if converted.lost or converted.edits[Cause.INVALID] else ():
             yield from losses_on(converter.document.page(number), converter)

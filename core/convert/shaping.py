@@ -6,8 +6,9 @@ from typing import AnyStr
 
 from mojiscope.charsets.encoder import Encoder
 from mojiscope.charsets.table import Charset, Family
-from mojiscope.convert.edits import NEWLINE, NORMALIZED, Edit
-from mojiscope.convert.plan import NEWLINES, Plan
+from mojiscope.convert.edits import Cause, Edit
+from mojiscope.convert.plan import Plan
+from mojiscope.convert.policies import NEWLINES, Normalize
 from mojiscope.document.pages import Block
 
 NEXT_LINE = "\x85"  # the line end of EBCDIC
@@ -28,7 +29,7 @@ class Shaper:
         self._next_line_ends_lines = source.family is Family.EBCDIC
 
     def shaped(self, text: str) -> str:
-        if self._form == "fit":
+        if self._form == Normalize.FIT:
             from mojiscope.convert.fitting import fitted
 
             text = fitted(text, self._encoder)
@@ -52,12 +53,14 @@ class Shaper:
         from mojiscope.unicode.normalization import changes
 
         text = block.text
-        found = fitting_changes(text, self._encoder) if self._form == "fit" else changes(self._form, text)
+        found = (
+            fitting_changes(text, self._encoder) if self._form == Normalize.FIT else changes(self._form, text)
+        )
         for first, after, changed in found:
-            yield Edit(*block.span(first, after), changed, NORMALIZED)
+            yield Edit(*block.span(first, after), changed, Cause.NORMALIZED)
 
     def newline_edits(self, block: Block) -> Iterator[Edit]:
         line_end = f"\r?[\n{NEXT_LINE}]|\r" if self._next_line_ends_lines else "\r\n?|\n"
         for match in re.finditer(line_end, block.text) if self._newline else ():
             if match[0] != self._newline:
-                yield Edit(*block.span(*match.span()), self._newline, NEWLINE)
+                yield Edit(*block.span(*match.span()), self._newline, Cause.NEWLINE)

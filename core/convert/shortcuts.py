@@ -6,9 +6,10 @@ from functools import cache
 
 from mojiscope.charsets.decoders import decoder_for
 from mojiscope.charsets.table import UTF8, Charset, Family
-from mojiscope.convert.edits import FALLBACK, INVALID, in_place_of_invalid
+from mojiscope.convert.edits import Cause, EditCause, in_place_of_invalid
 from mojiscope.convert.fallback import is_latin
-from mojiscope.convert.plan import NEWLINES, Plan
+from mojiscope.convert.plan import Plan
+from mojiscope.convert.policies import NEWLINES, OnInvalid
 from mojiscope.convert.shaping import with_newlines
 from mojiscope.document.pages import Block
 from mojiscope.document.tally import Tally, tally
@@ -23,7 +24,7 @@ def copy(block: Block, target: Charset, plan: Plan) -> tuple[bytes, Tally] | Non
         return None
     data, newline = block.data, NEWLINES[plan.newline].encode()
     counted = tally(block, lines=bool(newline))
-    if counted.invalid and (plan.invalid != "keep" or plan.fallback):
+    if counted.invalid and (plan.invalid != OnInvalid.KEEP or plan.fallback):
         return None
     if newline and counted.newlines[plan.newline] < counted.line_ends:
         # With no lone CR, deleting every CR is quicker than looking for pairs.
@@ -40,12 +41,16 @@ def has_one_spelling_each(charset: Charset) -> bool:
     return len(set(characters)) == len(characters)
 
 
-def mend_faults(block: Block, replaced: str, invalid: int, plan: Plan) -> tuple[str, Counter[str]] | None:
+def mend_faults(
+    block: Block, replaced: str, invalid: int, plan: Plan
+) -> tuple[str, Counter[EditCause]] | None:
     """The text of a block with all its faults dealt with at once, and the count of those edits."""
-    if plan.invalid == "keep":
+    if plan.invalid == OnInvalid.KEEP:
         return None
-    if not plan.fallback and plan.invalid != "escape":
-        return replaced if plan.invalid == "replace" else block.decode("ignore"), Counter({INVALID: invalid})
+    if not plan.fallback and plan.invalid != OnInvalid.ESCAPE:
+        return replaced if plan.invalid == OnInvalid.REPLACE else block.decode("ignore"), Counter(
+            {Cause.INVALID: invalid}
+        )
     if block.document.charset is not UTF8 or (plan.fallback and not is_latin(plan.fallback)):
         return None
     parts = _ESCAPED_BYTE.split(block.data.decode("utf-8", "surrogateescape"))
@@ -57,4 +62,4 @@ def mend_faults(block: Block, replaced: str, invalid: int, plan: Plan) -> tuple[
         elif not meanings.setdefault(escaped, decoder_for(plan.fallback).decode(byte, "ignore")):
             return None
     parts[1::2] = map(meanings.__getitem__, parts[1::2])
-    return "".join(parts), Counter({FALLBACK if plan.fallback else INVALID: invalid})
+    return "".join(parts), Counter({Cause.FALLBACK if plan.fallback else Cause.INVALID: invalid})

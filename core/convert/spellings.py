@@ -12,7 +12,7 @@ from itertools import chain, repeat
 from mojiscope.charsets.decoders.base import is_mark
 from mojiscope.charsets.encoder import Encoder, read_back
 from mojiscope.charsets.table import Family
-from mojiscope.convert.edits import KEPT, Edit
+from mojiscope.convert.edits import Cause, Edit
 from mojiscope.convert.shaping import with_newlines
 from mojiscope.document.pages import Block
 
@@ -61,7 +61,7 @@ def _unusual_spellings(page: Block, pieces: Iterable[Edit | Block]) -> dict[str,
         if isinstance(piece, Block):
             for start, end, text in piece.units():
                 places.setdefault(text, []).append((piece.start + start, piece.start + end))
-        elif piece.cause == KEPT:
+        elif piece.cause == Cause.KEPT:
             places.setdefault(piece.text, []).append((piece.start, piece.end))
     places.pop("", None)  # shift sequences
     unusual = {}

@@ -3,8 +3,9 @@
 from mojiscope.charsets.encoder import Encoder, read_back
 from mojiscope.charsets.table import UTF8
 from mojiscope.convert.converter import Converter
-from mojiscope.convert.edits import DECLARATION, FALLBACK, INVALID, KEPT
-from mojiscope.convert.plan import NEWLINES, Plan
+from mojiscope.convert.edits import Cause
+from mojiscope.convert.plan import Plan
+from mojiscope.convert.policies import NEWLINES, Newline, OnInvalid, OnUnmappable
 from mojiscope.convert.run import Outcome
 from mojiscope.rules.widening import wider_target
 from mojiscope.unicode.characters import plural
@@ -16,16 +17,16 @@ _DONE = {"replace": "replaced", "skip": "dropped", "escape": "escaped", "xml": "
 def changes_made(outcome: Outcome, plan: Plan) -> list[str]:
     said = [f"{plural(outcome.edits[code], code + ' span')} fixed" for code in sorted(plan.fixes)]
     if plan.fallback:
-        said.append(f"{plural(outcome.edits[FALLBACK], 'stray sequence')} read as {plan.fallback.name}")
+        said.append(f"{plural(outcome.edits[Cause.FALLBACK], 'stray sequence')} read as {plan.fallback.name}")
     if outcome.changed_cells:
         said.append(f"line ends changed inside {plural(outcome.changed_cells, 'quoted cell')}")
-    if outcome.edits[DECLARATION]:
+    if outcome.edits[Cause.DECLARATION]:
         said.append("charset label updated")
-    if outcome.edits[INVALID] and plan.invalid != "stop":
-        said.append(f"{plural(outcome.edits[INVALID], 'invalid sequence')} {_DONE[plan.invalid]}")
-    if outcome.edits[KEPT]:
-        said.append(f"{plural(outcome.edits[KEPT], 'invalid sequence')} kept")
-    if outcome.lost_total and plan.unmappable != "stop":
+    if outcome.edits[Cause.INVALID] and plan.invalid != OnInvalid.STOP:
+        said.append(f"{plural(outcome.edits[Cause.INVALID], 'invalid sequence')} {_DONE[plan.invalid]}")
+    if outcome.edits[Cause.KEPT]:
+        said.append(f"{plural(outcome.edits[Cause.KEPT], 'invalid sequence')} kept")
+    if outcome.lost_total and plan.unmappable != OnUnmappable.STOP:
         said.append(f"{plural(outcome.lost_total, 'character')} {_DONE[plan.unmappable]}")
     return said
 
@@ -33,10 +34,10 @@ def changes_made(outcome: Outcome, plan: Plan) -> list[str]:
 def completed(outcome: Outcome, converter: Converter) -> Outcome:
     """With the facts that only a summary needs."""
     plan = converter.plan
-    if outcome.lost_total and plan.unmappable == "stop":
+    if outcome.lost_total and plan.unmappable == OnUnmappable.STOP:
         outcome.lossless_options = _lossless_options(converter, outcome)
     if (
-        plan.newline != "keep"
+        plan.newline != Newline.KEEP
         and not outcome.is_refused
         and converter.document.source.name.lower().endswith(".csv")
     ):
@@ -55,7 +56,7 @@ def _lossless_options(converter: Converter, outcome: Outcome) -> list[str]:
     if all(read_back(character, target) == character for character in lost):
         return ["--bom add"] if target.bom and not converter.bom else [f"-t {UTF8.name}"]
     options = []
-    text, strict = document.page_at(first).decode("ignore"), Encoder(target, "stop")
+    text, strict = document.page_at(first).decode("ignore"), Encoder(target, OnUnmappable.STOP)
     forms = {converter.plan.normalize or "": converter.shaper.shaped(text), "nfc": normalize("nfc", text)}
     forms["fit"] = fitted(text, strict)
     best = min(forms, key=lambda form: strict.encode(forms[form])[1].total())

@@ -67,16 +67,19 @@ class _Parser(argparse.ArgumentParser):
         )
 
     def target(self) -> None:
-        from mojiscope.convert.plan import BOM_MODES, NEWLINES
+        from mojiscope.convert.policies import Bom, Newline, words_for
 
         self.add_argument("-t", "--to-code", "--to", dest="target", metavar="ENC", default="utf-8",
                           help="write as ENC, or `same` (default: utf-8)")  # fmt: skip
         self.add_argument(
-            "--bom", choices=BOM_MODES, type=str.lower, help="default: kept if the encoding is, else none"
+            "--bom",
+            choices=words_for(Bom),
+            type=str.lower,
+            help="default: kept if the encoding is, else none",
         )
         self.add_argument(
             "--newline",
-            choices=NEWLINES,
+            choices=words_for(Newline),
             type=str.lower,
             default="keep",
             help="turn every line end into this",
@@ -120,7 +123,7 @@ def _check(parser: _Parser) -> None:
 
 
 def _convert(parser: _Parser) -> None:
-    from mojiscope.convert import plan
+    from mojiscope.convert.policies import Declaration, Normalize, OnInvalid, OnUnmappable, words_for
     from mojiscope.rules.catalogue import FIXABLE
 
     parser.paths("paths", "*", "files; - or none for standard input")
@@ -134,16 +137,19 @@ def _convert(parser: _Parser) -> None:
     parser.flag("--force", text="replace an existing file, or split a hard link")
     parser.flag("--insist", text="go ahead despite an objection to how the source is read")
     parser.flag("--dry-run", text="read everything, write nothing, and exit as the real run would")
-    parser.add_argument("--invalid", choices=plan.INVALID_POLICIES, help="for invalid input (default: stop)")
+    parser.add_argument("--invalid", choices=words_for(OnInvalid), help="for invalid input (default: stop)")
     parser.add_argument(
-        "--unmappable", choices=plan.UNMAPPABLE_POLICIES, help="for what the target lacks (default: stop)"
+        "--unmappable", choices=words_for(OnUnmappable), help="for what the target lacks (default: stop)"
     )
     parser.flag("-c", text="as in iconv: --invalid skip --unmappable skip")
     parser.add_argument(
-        "--declaration", choices=plan.DECLARATION_MODES, help="for a charset label that would go stale"
+        "--declaration", choices=words_for(Declaration), help="for a charset label that would go stale"
     )
     parser.add_argument(
-        "--normalize", choices=plan.NORMAL_FORMS, type=str.lower, help="compose, decompose, or fit the target"
+        "--normalize",
+        choices=words_for(Normalize),
+        type=str.lower,
+        help="compose, decompose, or fit the target",
     )
     parser.add_argument("--fallback", metavar="ENC", help="read the stray legacy bytes as ENC")
     parser.add_argument("--fix", metavar="CODE,...", action="append", default=[], help=", ".join(FIXABLE))

@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from mojiscope.charsets.decoders.base import is_mark
+from mojiscope.convert.edits import EditCause
 from mojiscope.document.pages import Document
 from mojiscope.rules.catalogue import FAULTS
 from mojiscope.rules.model import Finding, Severity
@@ -29,7 +30,7 @@ class Cell(NamedTuple):
     style: str = ""  # its kind: "", blank, bom or error
     mark: str = ""  # a finding's severity, or in the preview changed or error
     finding: Finding | None = None
-    cause: str = ""  # of a change in the preview
+    cause: EditCause | None = None  # of a change in the preview
 
 
 @lru_cache(maxsize=1 << 14)
@@ -100,7 +101,11 @@ class PreviewPages(Pages):
     def _cells(self, number: int) -> list[Cell]:
         from mojiscope.convert.preview import LOSS_CAUSES, preview
 
-        marks = {"": ""} | dict.fromkeys(LOSS_CAUSES, "error")
+        def mark(cause: EditCause | None) -> str:
+            if cause is None:
+                return ""
+            return "error" if cause in LOSS_CAUSES else "changed"
+
         return [
             Cell(
                 start,
@@ -108,7 +113,7 @@ class PreviewPages(Pages):
                 data,
                 text,
                 "bom" if text == "\ufeff" else _style(text),
-                marks.get(cause, "changed"),
+                mark(cause),
                 None,
                 cause,
             )

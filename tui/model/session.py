@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from mojiscope.diagnose.verdict import advise
 from mojiscope.document.pages import Document
@@ -13,7 +13,7 @@ from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Advice, Remedy, Setting
 from mojiscope.tui.model.cells import Cell, PreviewPages
 from mojiscope.tui.model.jobs import Emit, Errand, Job, Work
-from mojiscope.tui.model.state import Settings, State
+from mojiscope.tui.model.state import Settings, State, StateChanges
 from mojiscope.tui.model.survey import Survey
 
 if TYPE_CHECKING:
@@ -88,7 +88,7 @@ class Session:
         self.survey.stop()
         self.survey = Survey(self.document, self.state.level)
 
-    def update(self, **changes: Any) -> None:
+    def update(self, **changes: Unpack[StateChanges]) -> None:
         self.set(self.state._replace(**changes))
 
     def change(self, settings: Settings) -> None:

@@ -2,6 +2,7 @@
 
 from mojiscope.charsets.encoder import substitute
 from mojiscope.convert.edits import in_place_of_invalid
+from mojiscope.convert.policies import OnInvalid
 from mojiscope.errors import Problem
 from mojiscope.tui.model.cells import Cell
 from mojiscope.tui.screens.dialog import Dialog, Host
@@ -16,7 +17,7 @@ _SHOWN = 200
 
 def _escaped(cell: Cell) -> str:
     if cell.style == "error":
-        return in_place_of_invalid(cell.data, "escape")
+        return in_place_of_invalid(cell.data, OnInvalid.ESCAPE)
     return "".join(
         ascii(c)[1:-1] if (c.isascii() and c.isprintable()) or c in "\t\r\n" else substitute(c, "escape")
         for c in cell.text

@@ -1,8 +1,13 @@
 """`x`: repairs and loss policies. The preview follows every change."""
 
+from collections.abc import Callable
+from enum import StrEnum
+from typing import NamedTuple
+
 from mojiscope.charsets.aliases import Choice
 from mojiscope.charsets.table import WINDOWS_1252, Family
-from mojiscope.convert import plan as plans
+from mojiscope.convert.plan import Plan
+from mojiscope.convert.policies import Declaration, Normalize, OnInvalid, OnUnmappable
 from mojiscope.rules.catalogue import CODES, FIXABLE
 from mojiscope.rules.codes import Code
 from mojiscope.rules.model import Setting
@@ -12,16 +17,33 @@ from mojiscope.tui.screens.dialog import Dialog, Host
 from mojiscope.tui.screens.widgets import Picker, in_columns
 from mojiscope.tui.text.rows import Row, fit
 
-_POLICIES: dict[str, tuple[tuple[str | None, ...], str]] = {
-    "invalid": (plans.INVALID_POLICIES, "Invalid bytes: stop, write U+FFFD, drop them, or write \\xE9."),
-    "unmappable": (
-        plans.UNMAPPABLE_POLICIES,
-        "What the target lacks: stop, write ?, drop it, &#937; or \\u03a9.",
+
+class _Policy(NamedTuple):
+    about: str
+    value_in: Callable[[Plan], StrEnum | None]
+    stepped: Callable[[Plan, int], Plan]
+
+
+_POLICIES = {
+    "invalid": _Policy(
+        "Invalid bytes: stop, write U+FFFD, drop them, or write \\xE9.",
+        lambda plan: plan.invalid,
+        lambda plan, step: plan._replace(invalid=after(plan.invalid, tuple(OnInvalid), step)),
     ),
-    "normalize": ((None, *plans.NORMAL_FORMS), "Compose (nfc) or decompose (nfd) letters and their accents."),
-    "declaration": (
-        (None, *plans.DECLARATION_MODES),
+    "unmappable": _Policy(
+        "What the target lacks: stop, write ?, drop it, &#937; or \\u03a9.",
+        lambda plan: plan.unmappable,
+        lambda plan, step: plan._replace(unmappable=after(plan.unmappable, tuple(OnUnmappable), step)),
+    ),
+    "normalize": _Policy(
+        "Compose (nfc) or decompose (nfd) letters and their accents.",
+        lambda plan: plan.normalize,
+        lambda plan, step: plan._replace(normalize=after(plan.normalize, (None, *Normalize), step)),
+    ),
+    "declaration": _Policy(
         "A charset label that would go stale: stop, update or keep it.",
+        lambda plan: plan.declaration,
+        lambda plan, step: plan._replace(declaration=after(plan.declaration, (None, *Declaration), step)),
     ),
 }
 _SETTINGS = ("fallback", *_POLICIES, *FIXABLE)
@@ -50,7 +72,9 @@ class Repairs(Dialog):
                 (f"[{'x' if is_on else ' '}] fix {name:<14}", "good" if is_on else ""),
                 (f"{count:,} found" * bool(count), "title"),
             ]
-        value = (plan.fallback and plan.fallback.name) if name == "fallback" else getattr(plan, name)
+        value = (
+            (plan.fallback and plan.fallback.name) if name == "fallback" else _POLICIES[name].value_in(plan)
+        )
         idle = "stop" if name == "declaration" else "off"
         return [(f"{name:<13}", ""), (f"‹ {value or idle} ›", "dim" if value in (None, "stop") else "good")]
 
@@ -64,7 +88,7 @@ class Repairs(Dialog):
             about = f"Change only the spans found as {current}: {CODES[Code(current)].title}."
         else:
             about = (
-                _POLICIES[current][1]
+                _POLICIES[current].about
                 if current in _POLICIES
                 else "Read the stray legacy bytes in this encoding."
             )
@@ -89,15 +113,17 @@ class Repairs(Dialog):
     def _stepped(self, name: str, step: int) -> Settings:
         settings, verdict = self.session.state.settings, self.session.survey.verdict
         if name in FIXABLE:
-            return settings.with_plan(fixes=settings.plan.fixes ^ {Code(name)})
+            return settings.with_plan(settings.plan._replace(fixes=settings.plan.fixes ^ {Code(name)}))
         if name == "fallback":
             likely = (
                 verdict.suspect
                 if verdict and verdict.suspect and verdict.suspect.extends_ascii
                 else WINDOWS_1252
             )
-            return settings.with_plan(fallback=None if settings.plan.fallback else likely)
-        return settings.with_plan(**{name: after(getattr(settings.plan, name), _POLICIES[name][0], step)})
+            return settings.with_plan(
+                settings.plan._replace(fallback=None if settings.plan.fallback else likely)
+            )
+        return settings.with_plan(_POLICIES[name].stepped(settings.plan, step))
 
 
 class _Fallback(CharsetList):
@@ -116,7 +142,7 @@ class _Fallback(CharsetList):
         ]
 
     def settings_with(self, choice: Choice | None) -> Settings:
-        return self.before.with_plan(fallback=choice and choice.charset)
+        return self.before.with_plan(self.before.plan._replace(fallback=choice and choice.charset))
 
 
 def open_dialog(host: Host) -> Dialog:

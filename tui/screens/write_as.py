@@ -14,7 +14,7 @@ class WriteAs(CharsetList):
         return [Option("same", None, "the source's encoding, with its bytes and BOM kept")]
 
     def settings_with(self, choice: Choice | None) -> Settings:
-        return self.before.with_plan(target=choice)
+        return self.before.with_plan(self.before.plan._replace(target=choice))
 
 
 def open_dialog(host: Host) -> Dialog:

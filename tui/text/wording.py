@@ -1,6 +1,7 @@
 """Plans and remedies in the screen's words."""
 
 from mojiscope.convert.plan import Plan
+from mojiscope.convert.policies import Bom, Newline, OnInvalid, OnUnmappable
 from mojiscope.document.pages import Document
 from mojiscope.rules.model import Remedy, Setting
 
@@ -25,19 +26,19 @@ def remedy_in_words(remedy: Remedy) -> str:
 def bom_in_words(plan: Plan, document: Document) -> str:
     had = bool(document.reading.bom)
     if plan.writes_bom(document.charset, had):
-        return "BOM kept" if had and plan.bom != "add" else "BOM added"
-    return "BOM removed" if plan.bom == "remove" else "no BOM to keep" if plan.bom == "keep" else "no BOM"
+        return "BOM kept" if had and plan.bom != Bom.ADD else "BOM added"
+    return "BOM removed" if plan.bom == Bom.REMOVE else "no BOM to keep" if plan.bom == Bom.KEEP else "no BOM"
 
 
 def newlines_in_words(plan: Plan) -> str:
-    return "newlines kept" if plan.newline == "keep" else f"newlines {plan.newline.upper()}"
+    return "newlines kept" if plan.newline == Newline.KEEP else f"newlines {plan.newline.upper()}"
 
 
 def repair_count(plan: Plan) -> int:
     """How many of the settings behind `x` are in force."""
     policies = (
-        plan.invalid != "stop",
-        plan.unmappable != "stop",
+        plan.invalid != OnInvalid.STOP,
+        plan.unmappable != OnUnmappable.STOP,
         plan.declaration,
         plan.normalize,
         plan.fallback,

@@ -13,6 +13,7 @@ from mojiscope.convert import output
 from mojiscope.convert.converter import Converter
 from mojiscope.convert.objections import Objection
 from mojiscope.convert.plan import Plan
+from mojiscope.convert.policies import Bom, Declaration, Newline, Normalize, OnInvalid, OnUnmappable
 from mojiscope.convert.run import Outcome, Progress
 from mojiscope.convert.run import run as convert_all
 from mojiscope.document.pages import Document
@@ -51,12 +52,12 @@ def plan_from(options: Namespace) -> Plan:
     lossy = "skip" if ignore or options.c else "stop"
     return Plan(
         target=None if target.lower() == "same" else resolve(target),
-        bom=options.bom,
-        newline=options.newline,
-        invalid=options.invalid or lossy,
-        unmappable=options.unmappable or lossy,
-        declaration=options.declaration,
-        normalize=options.normalize,
+        bom=Bom(options.bom) if options.bom else None,
+        newline=Newline(options.newline),
+        invalid=OnInvalid(options.invalid or lossy),
+        unmappable=OnUnmappable(options.unmappable or lossy),
+        declaration=Declaration(options.declaration) if options.declaration else None,
+        normalize=Normalize(options.normalize) if options.normalize else None,
         fallback=resolve(options.fallback).charset if options.fallback else None,
         fixes=parse_codes(",".join(options.fix), FIXABLE),
         insist=options.insist,
@@ -83,7 +84,7 @@ class _Convert:
 
     def _job(self, source: Source, *, follows_another: bool = False) -> _Job:
         # A second BOM in one stream would be content.
-        plan = self._plan._replace(bom="remove") if follows_another else self._plan
+        plan = self._plan._replace(bom=Bom.REMOVE) if follows_another else self._plan
         converter = Converter(Facts(Document(source, self._choice)), plan)
         destination = self._destinations.of(source, converter.target)
         if destination is None and output.is_source(os.fstat(1), source):

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import TextIO
 
 from mojiscope.convert.converter import Converter
-from mojiscope.convert.edits import INVALID, KEPT
+from mojiscope.convert.edits import Cause
 from mojiscope.convert.losses import Loss, describe_loss, grouped
 from mojiscope.convert.objections import Objection
+from mojiscope.convert.policies import Newline, OnInvalid, OnUnmappable
 from mojiscope.convert.run import Outcome, every_loss
 from mojiscope.convert.summary import changes_made, completed
 from mojiscope.rules.model import Setting
@@ -43,7 +44,9 @@ class ConversionReport:
             "loss_count": outcome.loss_count,
         }
         after = {
-            "repairs": {cause: n for cause, n in outcome.edits.items() if cause not in (INVALID, KEPT)},
+            "repairs": {
+                cause: n for cause, n in outcome.edits.items() if cause not in (Cause.INVALID, Cause.KEPT)
+            },
             "refusal": outcome.objection.for_commands if outcome.objection else None,
             "unchanged": outcome.is_unchanged and not outcome.is_refused,
         }
@@ -89,7 +92,7 @@ class ConversionReport:
         said = [
             f"{converter.document.charset.name} to {converter.target.name}{' with BOM' * bool(converter.bom)}",
             f"{converter.document.size:,} to {plural(outcome.output_bytes, 'byte')}",
-            *([f"newlines {plan.newline.upper()}"] if plan.newline != "keep" else []),
+            *([f"newlines {plan.newline.upper()}"] if plan.newline != Newline.KEEP else []),
             *changes_made(outcome, plan),
             *([] if outcome.loss_count or outcome.overruled else ["nothing lost"]),
         ]
@@ -131,7 +134,7 @@ def _list_losses(converter: Converter, outcome: Outcome) -> None:
 
 def _ways_out(converter: Converter, outcome: Outcome) -> list[str]:
     plan, ways = converter.plan, []
-    if outcome.edits[INVALID] and plan.invalid == "stop":
+    if outcome.edits[Cause.INVALID] and plan.invalid == OnInvalid.STOP:
         from mojiscope.diagnose.report import Report
 
         verdict, given = Report(converter.document, limit=1).verdict, " ".join(plan.options())
@@ -144,7 +147,7 @@ def _ways_out(converter: Converter, outcome: Outcome) -> list[str]:
             converter.target == converter.document.charset and converter.document.decoder.code_unit == 1
         )
         ways.append(f"To go on despite invalid input: --invalid {'keep, ' * can_keep}replace, skip or escape")
-    if outcome.lost_total and plan.unmappable == "stop":
+    if outcome.lost_total and plan.unmappable == OnUnmappable.STOP:
         alternatives = " or ".join(outcome.lossless_options)
         ways.append(f"To keep the characters that {converter.target.name} would lose: {alternatives}")
         ways.append("To go on without them: --unmappable replace, skip, xml or escape")

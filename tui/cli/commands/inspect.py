@@ -11,6 +11,7 @@ from argparse import Namespace
 
 from mojiscope.charsets.aliases import resolve
 from mojiscope.convert.plan import Plan
+from mojiscope.convert.policies import Bom, Newline
 from mojiscope.document.pages import Document
 from mojiscope.document.source import STDIN, Source, Spool, open_source
 from mojiscope.document.user_input import parse_place
@@ -21,7 +22,8 @@ from mojiscope.tui.model.state import Settings, State
 def run(options: Namespace) -> int:
     target = None if options.target.lower() == "same" else resolve(options.target)
     settings = Settings(
-        resolve(options.source) if options.source else None, Plan(target, options.bom, options.newline)
+        resolve(options.source) if options.source else None,
+        Plan(target, Bom(options.bom) if options.bom else None, Newline(options.newline)),
     )
     start_at = parse_place(options.at) if options.at else None
     path = options.file if options.file is not None or os.isatty(0) else STDIN
