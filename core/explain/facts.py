@@ -6,13 +6,13 @@ from urllib.parse import quote
 
 import regex
 import unicodedata2
-from fontTools.unicodedata import block, script, script_name
 
 from mojiscope.charsets.decoders import decoder_for
 from mojiscope.charsets.encoder import read_back, substitute
 from mojiscope.charsets.table import UNICODE_FORMS, UTF16BE, Charset
 from mojiscope.unicode.characters import category, code_point, hex_bytes, name_of
 from mojiscope.unicode.normalization import normalize
+from mojiscope.unicode.ranges import block_of, script_of
 
 CATEGORIES = {
     "Lu": "capital letter", "Ll": "small letter", "Lt": "title-case letter", "Lm": "modifier letter",
@@ -55,8 +55,8 @@ def facts_of(character: str, cluster: str, others: Iterable[Charset] = ()) -> di
         "decimal": ord(character),
         "name": name_of(character),
         "category": category(character),
-        "script": script_name(script(character)),
-        "block": block(character),
+        "script": script_of(character),
+        "block": block_of(character),
         "width": width_of(character),
         "cluster": [*map(code_point, cluster)],
         "nfc": [*map(code_point, normalize("nfc", character))],
