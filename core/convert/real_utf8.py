@@ -11,7 +11,7 @@ from itertools import islice
 from mojiscope.charsets.decoders import decoder_for
 from mojiscope.charsets.table import Charset
 from mojiscope.convert.fallback import is_latin
-from mojiscope.document.pages import Block
+from mojiscope.document.pages import Block, Span
 from mojiscope.document.tally import VECTOR_SIZE
 
 _FIELD_END = re.compile(rb'[\r\n\t,;"<>]')
@@ -27,8 +27,6 @@ _CHANCE_LETTERS, _CHANCE_LEAD = 2, 15.0
 _EVERYDAY = re.compile("[\0-\u024f\u2010-\u27bf\U0001f000-\U0001faff]*")
 # Each character of a file that is valid from end to end is evidence too: legacy bytes seldom fall so.
 _LEAD_PER_VALID_CHARACTER = 1.5
-
-Span = tuple[int, int]
 
 
 def real_utf8_in(block: Block, is_all_utf8: Callable[[], bool]) -> Iterator[Span]:

@@ -22,7 +22,7 @@ _MOST_BYTES_SPELLED = 32
 _LEAST_BUDGET = 1000
 
 
-class Entry(NamedTuple):
+class ReportedFinding(NamedTuple):
     finding: Finding
     severity: Severity
     spelled: str
@@ -33,7 +33,7 @@ class Entry(NamedTuple):
 
 def _spell_bytes(finding: Finding, document: Document) -> str:
     data = document.source.read(finding.offset, finding.offset + min(finding.length, _MOST_BYTES_SPELLED))
-    return hex_bytes(data) + " ..." * (finding.length > _MOST_BYTES_SPELLED)
+    return f"{hex_bytes(data)} ..." if finding.length > _MOST_BYTES_SPELLED else hex_bytes(data)
 
 
 class Report:
@@ -92,7 +92,7 @@ class Report:
             return plural(index.total.invalid, "invalid sequence") + others
         return f"at least {', '.join(words)}"
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[ReportedFinding]:
         examiner, document = self._examiner, self.document
         if not self.has_findings:
             return
@@ -102,7 +102,7 @@ class Report:
             findings = in_order(examiner, self.index, examiner.codes)
         cell_at = _cell_finder(document)
         for finding in islice(findings, self._limit):
-            yield Entry(
+            yield ReportedFinding(
                 finding,
                 finding_severity(finding),
                 _spell_bytes(finding, document),

@@ -15,6 +15,9 @@ BLOCK_PAGES = 128
 # A pass over the file hands a worker this many pages at once.
 STRETCH_PAGES = 512
 
+# The offsets at which some bytes start and end.
+Span = tuple[int, int]
+
 
 class Block:
     """Bytes that begin and end on character boundaries. A page is the smallest block between two seams."""

@@ -9,7 +9,7 @@ import unicodedata2
 
 from mojiscope.charsets.table import UTF8
 from mojiscope.document import user_input
-from mojiscope.document.pages import Block, Document
+from mojiscope.document.pages import Block, Document, Span
 from mojiscope.errors import Problem
 from mojiscope.system.parallel import ordered_map
 from mojiscope.unicode.characters import CONTROL_NAMES
@@ -20,7 +20,6 @@ _NAMED = (range(0x3400), range(0xA000, 0xAC00), range(0xFB00, 0x20000), range(0x
 _GLANCE = 16  # pages
 _ODD_CASES = {"i": "İı", "k": "\u212a", "s": "ſ"}
 _NON_ASCII = re.compile("[^\0-\x7f]")
-Span = tuple[int, int]
 
 
 class Query(NamedTuple):

@@ -78,7 +78,9 @@ def _hidden_text(idle: str) -> str:
     data = bytes(_SELECTOR_BYTES[character] for character in idle if character in _SELECTOR_BYTES)
     if not spelled and len(set(data)) > 1:
         spelled = data.decode(errors="replace")
-    return spelled and ascii(spelled[:_MOST_SPELLED] + "..." * (len(spelled) > _MOST_SPELLED))
+    if len(spelled) > _MOST_SPELLED:
+        spelled = spelled[:_MOST_SPELLED] + "..."
+    return ascii(spelled) if spelled else ""
 
 
 class IdleRun(NamedTuple):

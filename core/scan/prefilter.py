@@ -167,7 +167,9 @@ def _true_places(mask: Mask) -> Places:
     packed = np.packbits(mask)
     groups = np.flatnonzero(packed != 0)
     bits = np.flatnonzero(np.unpackbits(packed.take(groups)).view(np.bool_))
-    return groups.take(bits >> 3) << 3 | bits & 7
+    group_starts = groups.take(bits >> 3) << 3
+    places_in_group = bits & 7
+    return group_starts | places_in_group
 
 
 def _gather(data: bytes, starts: Places, dtype: str) -> "NDArray[Any]":

@@ -180,7 +180,7 @@ class Compare(Dialog):
                 cells.append([*[*wrap(drawn, column - 2), []][:2], [verdict], []])
             for y, (left, right) in enumerate(zip(*cells, strict=True)):
                 rows.append(
-                    fit([(written.name * (y == 0), "title")], label_width) + fit(left, column) + right
+                    fit([(written.name if y == 0 else "", "title")], label_width) + fit(left, column) + right
                 )
         return rows[:-1]
 

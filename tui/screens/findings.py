@@ -22,7 +22,7 @@ class Findings(Dialog):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self._level, self._opened_at = self.session.state.level, self.session.state.cursor
-        self._kind: Code | None = None
+        self._chosen_code: Code | None = None
         self._loading: Errand | None = None
         self._list_top = 0
         self._restart()
@@ -43,8 +43,8 @@ class Findings(Dialog):
     @property
     def _codes(self) -> frozenset[Code]:
         return (
-            frozenset({self._kind})
-            if self._kind
+            frozenset({self._chosen_code})
+            if self._chosen_code
             else codes_at(self._level, self.session.survey.examiner.facts)
         )
 
@@ -84,7 +84,7 @@ class Findings(Dialog):
                 del held[:surplus]
                 picker.index, picker.top = picker.index - surplus, picker.top - surplus
 
-    def _kinds(self) -> dict[Code, int]:
+    def _counts(self) -> dict[Code, int]:
         survey, counts = self.session.survey, self.session.survey.counts
         severities = {code: severity_of(code, survey.examiner.facts) for code in counts}
         codes = sorted(
@@ -120,13 +120,13 @@ class Findings(Dialog):
         return wrap([(where, "dim"), self._row(self._picker.index)[-1]], width)
 
     def body(self, width: int, room: int) -> list[Row]:
-        survey, kinds = self.session.survey, self._kinds()
+        survey, counts = self.session.survey, self._counts()
         survey.count_everything()
         more = "" if survey.index.counts_are_exact and survey.is_scanned else "+"
         chips: Row = []
-        for code, count in ((None, sum(kinds.values())), *kinds.items()):
+        for code, count in ((None, sum(counts.values())), *counts.items()):
             chips += [
-                (f"{code or 'all'}:{count:,}{more}", "cursor" if code == self._kind else ""),
+                (f"{code or 'all'}:{count:,}{more}", "cursor" if code == self._chosen_code else ""),
                 ("  ", ""),
             ]
         groups = wrap(chips, width)[: room // 3]
@@ -158,14 +158,19 @@ class Findings(Dialog):
     def press(self, key: str) -> None:
         key = {"j": "down", "k": "up", "h": "left", "l": "right", "g": "home", "G": "end"}.get(key, key)
         if key in ("tab", "shift+tab"):
-            self._level, self._kind = after(self._level, tuple(Severity), 1 if key == "tab" else -1), None
+            self._level, self._chosen_code = (
+                after(self._level, tuple(Severity), 1 if key == "tab" else -1),
+                None,
+            )
             # Notes cost a second scan, so they are looked for only on request.
             self.session.update(level=max(self._level, self.session.state.level))
             self._restart()
         elif key in ("left", "right"):
-            kinds = (None, *self._kinds())
-            self._kind = after(
-                self._kind if self._kind in kinds else None, kinds, 1 if key == "right" else -1
+            counts = (None, *self._counts())
+            self._chosen_code = after(
+                self._chosen_code if self._chosen_code in counts else None,
+                counts,
+                1 if key == "right" else -1,
             )
             self._restart()
         elif key in ("home", "end"):

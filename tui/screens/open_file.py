@@ -77,7 +77,7 @@ class OpenFile(FilteredList[Listed]):
         found = [*map(Listed, self._matches.names)]
         if not typed:
             return [*([] if folder else [_SCRATCHPAD]), Listed("../"), *found]
-        return found or [Listed(typed + "/" * (typed == ".."), "as typed")]
+        return found or [Listed("../" if typed == ".." else typed, "as typed")]
 
     def note(self) -> Row:
         if self._reading.is_running:

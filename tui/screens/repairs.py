@@ -70,7 +70,7 @@ class Repairs(Dialog):
             count, is_on = self.session.survey.index.counts[Code(name)], name in plan.fixes
             return [
                 (f"[{'x' if is_on else ' '}] fix {name:<14}", "good" if is_on else ""),
-                (f"{count:,} found" * bool(count), "title"),
+                (f"{count:,} found" if count else "", "title"),
             ]
         value = (
             (plan.fallback and plan.fallback.name) if name == "fallback" else _POLICIES[name].value_in(plan)

@@ -48,7 +48,7 @@ class OutcomeFacts:
         outcome = self.outcome
         if not outcome.loss_count:
             return [("none", "good")]
-        listed = f", {len(outcome.losses):,} listed" * (len(outcome.losses) < outcome.loss_count)
+        listed = f", {len(outcome.losses):,} listed" if len(outcome.losses) < outcome.loss_count else ""
         row = [(f"{outcome.loss_count:,}{listed}. ", "bad")]
         if not outcome.stopped_by_losses:
             return [*row, ("The policies set with x allow them.", "")]

@@ -6,7 +6,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from mojiscope.charsets.aliases import resolve
-from mojiscope.diagnose.report import Entry, Report
+from mojiscope.diagnose.report import Report, ReportedFinding
 from mojiscope.document.pages import Document
 from mojiscope.document.source import STDIN, Source
 from mojiscope.rules.binary import find_at_start
@@ -129,7 +129,7 @@ class Check:
         sys.stdout.write(f'], "more_findings": {dumps(report.has_more)}}}\n')
 
 
-def as_json(entry: Entry) -> dict[str, object]:
+def as_json(entry: ReportedFinding) -> dict[str, object]:
     finding = entry.finding
     return {
         "code": finding.code,

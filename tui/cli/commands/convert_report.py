@@ -122,7 +122,7 @@ def _list_losses(converter: Converter, outcome: Outcome) -> None:
         places = ", ".join(f"{loss.position.line}:{loss.position.column}" for loss in repeats[:_MOST_PLACES])
         at_least = "" if first.character or all_listed else "at least "
         times = f"; {at_least}{count:,} times" if count > 1 else ""
-        also = f", also at {places}{' ...' * (count - 1 > _MOST_PLACES)}" if repeats else ""
+        also = f", also at {places}{' ...' if count - 1 > _MOST_PLACES else ''}" if repeats else ""
         remark(
             (f"{document.source.name}:{first.position.line}:{first.position.column}: ", "title"),
             (first.kind, "error" if outcome.stopped_by_losses else "warning"),

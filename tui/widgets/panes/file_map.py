@@ -1,5 +1,7 @@
 """The whole file on one row: where the cursor is, how far the scan has come, and where the findings lie."""
 
+from collections.abc import Iterator
+
 from mojiscope.document.seams import PAGE
 from mojiscope.rules.model import Severity
 from mojiscope.scan.index import UNEXAMINED, Index
@@ -14,6 +16,16 @@ _SMALL = 4
 
 def offset_at(x: int, width: int, size: int) -> int:
     return -(-size * x // width)
+
+
+def _set_bits(bits: int, least_gap: int) -> Iterator[int]:
+    """The places of the set bits, lowest first, less those too near to the one before."""
+    while bits:
+        lowest = bits & -bits
+        place = lowest.bit_length() - 1
+        yield place
+        passed = (1 << (place + least_gap)) - 1
+        bits &= ~passed
 
 
 class FileMap:
@@ -52,15 +64,10 @@ class FileMap:
                 if document.page_count > _SMALL and (code is not UNEXAMINED or stretch.tally.invalid):
                     # Pages that share a column need only one look.
                     step = max(document.page_count // width // 2, 1)
-                    while bits:
-                        skipped = (bits & -bits).bit_length() - 1
-                        page = stretch.pages.start + skipped
-                        mark(
-                            page * PAGE,
-                            (page + 1) * PAGE,
-                            severity_of(code, facts) if code else Severity.ERROR,
-                        )
-                        bits = bits >> skipped + step << skipped + step
+                    severity = Severity.ERROR if code is UNEXAMINED else severity_of(code, facts)
+                    for place in _set_bits(bits, least_gap=step):
+                        page = stretch.pages.start + place
+                        mark(page * PAGE, (page + 1) * PAGE, severity)
             for page in stretch.pages if document.page_count <= _SMALL and not survey.refusal else ():
                 for finding in survey.examiner.parts(document.page(page)):
                     mark(finding.offset, finding.end, finding_severity(finding))
