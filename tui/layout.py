@@ -8,6 +8,7 @@ from mojiscope.diagnose.verdict import Diagnosis
 from mojiscope.document.pages import Document
 from mojiscope.errors import Problem
 from mojiscope.rules.model import Advice, Setting
+from mojiscope.tui.model.jobs import Progress
 from mojiscope.tui.model.session import Session
 from mojiscope.tui.screens.dialog import Dialog
 from mojiscope.tui.text import wording
@@ -144,8 +145,9 @@ class Layout:
 
     def _trial_titles(self) -> list[Row]:
         trial, before = self._session.trial, size_in_words(self._session.source.size)
-        if trial is None or isinstance(trial, float):
-            return [[(f"{before} → ", ""), (f"{trial or 0:.0%}", "dim")], [("Text read back", "title")]]
+        if trial is None or isinstance(trial, Progress):
+            done = trial.fraction if trial else 0
+            return [[(f"{before} → ", ""), (f"{done:.0%}", "dim")], [("Text read back", "title")]]
         if isinstance(trial, Problem) or (trial.objection and not trial.output_bytes):
             return [[("refused; w says why", "bad")], [("Text read back", "title")]]
         losses = (plural(trial.loss_count, "loss"), "bad") if trial.loss_count else ("no loss", "good")

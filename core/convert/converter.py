@@ -115,7 +115,8 @@ class Converter:
             return None
         if pages.start and (direct := shortcuts.copy(block, self.target, self.plan)):
             data, counted = direct
-            return Converted(data, counted.code_points, +Counter({Cause.KEPT: counted.invalid}), Counter())
+            kept = Counter[EditCause]({Cause.KEPT: counted.invalid})
+            return Converted(data, counted.code_points, +kept, Counter())
         if self._depends_on_pages and not shortcuts.has_one_spelling_each(self.target):
             return None
         text, invalid = block.replaced()

@@ -5,9 +5,11 @@ import pickle
 import signal
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from typing import Generic, NamedTuple, NoReturn, TypeVar
+from functools import partial
+from typing import Generic, NamedTuple, TypeVar
 
 from mojiscope.errors import Problem
+from mojiscope.system.children import fork, send
 from mojiscope.system.descriptors import Descriptor
 from mojiscope.system.processes import ENDING_SIGNALS, reap, signal_child, signals_held
 
@@ -37,7 +39,7 @@ class Workers(Generic[Task, Result]):
                 self._reports = [self._pipe() for _ in range(count)]
                 self._turns = [self._pipe() for _ in range(count)]
                 for number in range(count):
-                    self._children.append(os.fork() or self._be_worker(number))
+                    self._children.append(fork(partial(self._be_worker, number)))
         except OSError:
             self.close()
             return False
@@ -76,15 +78,12 @@ class Workers(Generic[Task, Result]):
             self._open.remove(descriptor)
             os.close(descriptor)
 
-    def _be_worker(self, number: int) -> NoReturn:
-        try:
-            # The terminal's keys reach the whole group; the parent answers them, and ends its workers.
-            for key in (signal.SIGINT, signal.SIGQUIT):
-                signal.signal(key, signal.SIG_IGN)
-            signal.pthread_sigmask(signal.SIG_UNBLOCK, ENDING_SIGNALS)
-            self._serve(number)
-        finally:
-            os._exit(0)
+    def _be_worker(self, number: int) -> None:
+        # The terminal's keys reach the whole group; the parent answers them, and ends its workers.
+        for key in (signal.SIGINT, signal.SIGQUIT):
+            signal.signal(key, signal.SIG_IGN)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, ENDING_SIGNALS)
+        self._serve(number)
 
     def _serve(self, number: int) -> None:
         count = len(self._turns)
@@ -101,7 +100,6 @@ class Workers(Generic[Task, Result]):
                         output = b""
                         with suppress(BrokenPipeError):  # the parent has gone
                             os.write(next_turn, b".")
-                    pickle.dump((result, output), report)
-                    report.flush()
+                    send(report, (result, output))
             except Exception as error:
-                pickle.dump(error, report)
+                send(report, error)

@@ -10,20 +10,28 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from io import BytesIO
 from select import select
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, TypeVar
 
 from mojiscope.convert.draft import remove_drafts
 from mojiscope.errors import Problem, describe_bug
+from mojiscope.system.children import fork, send
 from mojiscope.system.processes import ENDING_SIGNALS, reap, signal_child, signals_held
 from mojiscope.tui.model.interruption import interruptibly
 
-Emit = Callable[[Any], None]
-Work = Callable[[Emit], None]
+Message = TypeVar("Message")
+Emit = Callable[[Message], None]
+Work = Callable[[Emit[Message]], None]
 
 _SLICE, _RETRY = 0.012, 0.03
 # Seconds for cancelled jobs to clean up when the program ends. One that is stopped or stuck is then killed.
 _GRACE = 1.0
 _live: "set[Job]" = set()
+
+
+class Progress(NamedTuple):
+    """The message of a job that is still at work."""
+
+    fraction: float
 
 
 class _LastWord:
@@ -37,9 +45,16 @@ class Job:
     """
 
     def __init__(
-        self, work: Work, receive: Emit, ended: Callable[[], None] = lambda: None, writes: str | None = None
+        self,
+        work: Work[Message],
+        receive: Emit[Message | Problem],
+        ended: Callable[[], None] = lambda: None,
+        writes: str | None = None,
     ) -> None:
-        self._work, self._receive, self._ended, self._writes = work, receive, ended, writes
+        # That the two agree is checked above. In between, a message is only something to pickle.
+        self._work: Work[Any] = work
+        self._receive: Emit[Any] = receive
+        self._ended, self._writes = ended, writes
         self._loop = asyncio.get_running_loop()
         self._buffer, self._cancelled, self._has_finished, self._pid = b"", False, False, 0
         # Until the child has its own handlers, a signal would run the screen's.
@@ -48,7 +63,7 @@ class Job:
             _live.add(self)
             self._loop.add_reader(self._pipe, self._read)
             try:
-                self._pid = os.fork() or self._be_child(write_end)
+                self._pid = fork(lambda: self._be_child(write_end))
             except (OSError, AttributeError):  # no process to spare, or no fork on this system
                 self._start_unforked(write_end)
             else:
@@ -80,34 +95,27 @@ class Job:
             os.close(write_end)
             self._loop.call_soon(serve_here)
 
-    def _be_child(self, write_end: int) -> NoReturn:
+    def _be_child(self, write_end: int) -> None:
         def unwind(number: int, frame: object) -> None:
             signal.pthread_sigmask(signal.SIG_BLOCK, ENDING_SIGNALS)
             raise SystemExit
 
-        try:
-            signal.set_wakeup_fd(-1)
-            signal.signal(signal.SIGWINCH, signal.SIG_DFL)
-            for number in ENDING_SIGNALS:
-                signal.signal(number, unwind)
-            for job in _live:
-                os.close(job._pipe)
-            os.nice(10)
-            signal.pthread_sigmask(signal.SIG_UNBLOCK, ENDING_SIGNALS)
-            self._serve_into(write_end)
-        finally:
-            os._exit(0)
+        signal.set_wakeup_fd(-1)
+        signal.signal(signal.SIGWINCH, signal.SIG_DFL)
+        for number in ENDING_SIGNALS:
+            signal.signal(number, unwind)
+        for job in _live:
+            os.close(job._pipe)
+        os.nice(10)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, ENDING_SIGNALS)
+        self._serve_into(write_end)
 
     def _serve_into(self, write_end: int) -> None:
-        def send(message: Any) -> None:
-            pipe.write(pickle.dumps(message))
-            pipe.flush()
-
         with suppress(BrokenPipeError), open(write_end, "wb") as pipe:
-            self._serve(send)
+            self._serve(lambda message: send(pipe, message))
 
-    def _serve(self, send: Emit) -> None:
-        def emit(message: Any) -> None:
+    def _serve(self, send: Emit[object]) -> None:
+        def emit(message: object) -> None:
             if self._cancelled:
                 raise SystemExit
             send(message)
@@ -136,7 +144,7 @@ class Job:
                 return
             self._take(message)
 
-    def _take(self, message: Any) -> None:
+    def _take(self, message: object) -> None:
         if isinstance(message, _LastWord):
             self._has_finished = True
         else:

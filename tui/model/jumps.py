@@ -1,12 +1,11 @@
 """Moves that may have to wait for the scan or a search: to a finding, a place or a match."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from mojiscope.document.user_input import Place
 from mojiscope.errors import Problem
 from mojiscope.rules.model import Finding
-from mojiscope.tui.model.jobs import Emit
+from mojiscope.tui.model.jobs import Emit, Progress
 from mojiscope.tui.model.session import Session
 
 
@@ -58,16 +57,18 @@ def to_match(session: Session, *, backwards: bool, from_here: bool = False) -> N
     if not query:
         raise Problem("nothing has been searched for yet; press /")
 
-    def work(emit: Emit) -> None:
+    def work(emit: Emit[Progress | Result]) -> None:
         shown = -1
-        for message in search(document, query, cursor, backwards=backwards):
-            if isinstance(message, Result) or int(message * 100) > shown:
-                emit(message)
-                shown = 100 if isinstance(message, Result) else int(message * 100)
+        for step in search(document, query, cursor, backwards=backwards):
+            if isinstance(step, Result):
+                emit(step)
+            elif (percent := int(step * 100)) > shown:
+                emit(Progress(step))
+                shown = percent
 
-    def receive(message: Any) -> None:
-        if not isinstance(message, Result):
-            session.say(f"Searching: {message:.0%}. Esc cancels.", "dim")
+    def receive(message: Progress | Result) -> None:
+        if isinstance(message, Progress):
+            session.say(f"Searching: {message.fraction:.0%}. Esc cancels.", "dim")
         elif message.span:
             _arrive(session, message.span[0], _wrapped(backwards) if message.wrapped else "")
         else:
@@ -76,5 +77,5 @@ def to_match(session: Session, *, backwards: bool, from_here: bool = False) -> N
     if result := search_nearby(document, query, cursor, backwards=backwards):
         receive(result)
     else:
-        receive(0.0)
+        receive(Progress(0.0))
         session.pursuit = session.start_job(work, receive)

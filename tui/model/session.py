@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from mojiscope.diagnose.verdict import advise
 from mojiscope.document.pages import Document
@@ -12,7 +12,7 @@ from mojiscope.rules.catalogue import LOSSLESS_FIXES
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Advice, Remedy, Setting
 from mojiscope.tui.model.cells import Cell, PreviewPages
-from mojiscope.tui.model.jobs import Emit, Errand, Job, Work
+from mojiscope.tui.model.jobs import Emit, Errand, Job, Message, Progress, Work
 from mojiscope.tui.model.state import Settings, State, StateChanges
 from mojiscope.tui.model.survey import Survey
 
@@ -34,7 +34,7 @@ class Session:
         self.is_arriving = False
         self.suggestions: Suggestions | None = None
         # The dry run of the plan: its progress, then its outcome.
-        self.trial: float | Outcome | Problem | None = None
+        self.trial: Progress | Outcome | Problem | None = None
         self._preview: PreviewPages | None = None
         self._trial_job: Job | None = None
         self._suggest_job: Job | None = None
@@ -97,26 +97,30 @@ class Session:
     def say(self, text: str, style: str = "") -> None:
         self.notice = text, style
 
-    def start_job(
-        self,
-        work: Work,
-        receive: Emit,
-        ended: Callable[[], None] = lambda: None,
-        *,
-        handles_problems: bool = False,
-        writes: str | None = None,
-    ) -> Job:
-        def deliver(message: Any) -> None:
-            if isinstance(message, Problem) and not handles_problems:
+    def start_job(self, work: Work[Message], receive: Emit[Message]) -> Job:
+        """A Problem that ends it becomes a notice."""
+
+        def deliver(message: Message | Problem) -> None:
+            if isinstance(message, Problem):
                 raise message
             receive(message)
 
-        return Job(
-            work,
-            lambda message: self.guarded(partial(deliver, message)),
-            partial(self.guarded, ended),
-            writes,
-        )
+        return self.start_fallible_job(work, deliver)
+
+    def start_fallible_job(
+        self,
+        work: Work[Message],
+        receive: Emit[Message | Problem],
+        ended: Callable[[], None] = lambda: None,
+        *,
+        writes: str | None = None,
+    ) -> Job:
+        """A Problem that ends it is its last message."""
+
+        def deliver(message: Message | Problem) -> None:
+            self.guarded(lambda: receive(message))
+
+        return Job(work, deliver, partial(self.guarded, ended), writes)
 
     def start_errand(self, steps: Iterator[bool]) -> Errand:
         errand = Errand(steps, self.guarded)
@@ -131,11 +135,12 @@ class Session:
 
     def start_background_work(self, wants_trial: bool) -> None:
         """Called after a frame is drawn, so that none of this delays one."""
-        self.survey.start(partial(self.start_job, handles_problems=True))
+        self.survey.start(self.start_fallible_job)
         if wants_trial and not self._trial_job:
-            self._trial_job = self.start_job(
-                self._try_plan, partial(setattr, self, "trial"), handles_problems=True
-            )
+            self._trial_job = self.start_fallible_job(self._try_plan, self._take_trial)
+
+    def _take_trial(self, message: "Progress | Outcome | Problem") -> None:
+        self.trial = message
 
     def converter(self, facts: Facts | None = None) -> "Converter":
         from mojiscope.convert.converter import Converter
@@ -147,26 +152,29 @@ class Session:
         self._preview = self._preview or PreviewPages(self.converter(self.survey.examiner.facts))
         return self._preview
 
-    def _try_plan(self, emit: Emit) -> None:
+    def _try_plan(self, emit: "Emit[Progress | Outcome]") -> None:
         from mojiscope.convert.run import run
         from mojiscope.convert.summary import completed
 
         converter = self.converter()
         emit(completed(run(converter, progress=self.progress_to(emit)), converter))
 
-    def progress_to(self, emit: Emit) -> Callable[[int], None]:
+    def progress_to(self, emit: Emit[Progress]) -> Callable[[int], None]:
         """Emits each new hundredth, and no more."""
-        report = lru_cache(1)(lambda percent: emit(percent / 100))
+        report = lru_cache(1)(lambda percent: emit(Progress(percent / 100)))
         return lambda done: report(done * 100 // max(self.source.size, 1))
 
     def ask_for_suggestions(self) -> None:
-        def work(emit: Emit) -> None:
+        def work(emit: "Emit[Suggestions]") -> None:
             from mojiscope.diagnose.suggest.readings import suggest
 
             emit(suggest(self.source))
 
+        def receive(suggestions: "Suggestions") -> None:
+            self.suggestions = suggestions
+
         if not (self.suggestions or (self._suggest_job and self._suggest_job.is_running)):
-            self._suggest_job = self.start_job(work, partial(setattr, self, "suggestions"))
+            self._suggest_job = self.start_job(work, receive)
 
     def file_advice(self) -> Advice | None:
         """The verdict; once that is acted on, the next damage that can be mended without loss."""

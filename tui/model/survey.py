@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, NamedTuple
 
 from mojiscope.diagnose.verdict import Verdict, judge
 from mojiscope.document.pages import Document
@@ -18,15 +18,27 @@ from mojiscope.scan.index import Index, Stretch
 from mojiscope.scan.queries import by_page
 from mojiscope.scan.scanner import scan, whole_file_findings
 from mojiscope.tui.model.cells import SourcePages
-from mojiscope.tui.model.jobs import Emit, Job
+from mojiscope.tui.model.jobs import Emit, Job, Work
 
 if TYPE_CHECKING:
     from mojiscope.document.csv_positions import CsvPosition, CsvPositions
 
-StartJob = Callable[[Callable[[Emit], None], Emit], Job]
 
 # Past this many findings the first scan only counts, so that line numbers never wait for a flood.
 _BUDGET = 20_000
+
+
+class ScanEnded(NamedTuple):
+    whole_file: list[Finding]  # the findings that no stretch could show
+
+
+class CsvCheckpoint(NamedTuple):
+    offset: int
+    position: "CsvPosition"
+
+
+ScanMessage = Stretch | ScanEnded | Verdict | CsvCheckpoint
+StartJob = Callable[[Work[ScanMessage], Emit[ScanMessage | Problem]], Job]
 
 
 class Survey:
@@ -81,7 +93,7 @@ class Survey:
         """The most that is known, while a full count is under way."""
         return self.index.counts | self._filling.counts
 
-    def _scan(self, budget: int | None, emit: Emit) -> None:
+    def _scan(self, budget: int | None, emit: Emit[ScanMessage]) -> None:
         examiner = Examiner(
             Facts(self.document), frozenset() if self.refusal else self.codes, self.examiner.level
         )
@@ -91,26 +103,26 @@ class Survey:
                 index.add(stretch)
                 emit(stretch)
         index.add_whole_file(whole_file_findings(examiner, index))
-        emit(index.whole_file)
+        emit(ScanEnded(index.whole_file))
         if budget:
             emit(judge(examiner, index))
             for checkpoint in cells.checkpoints() if index.counts and (cells := self._table()) else ():
-                emit(checkpoint)
+                emit(CsvCheckpoint(*checkpoint))
 
-    def _receive(self, message: Any) -> None:
+    def _receive(self, message: ScanMessage | Problem) -> None:
         if isinstance(message, Problem):
             self.failure = message
         elif isinstance(message, Stretch):
             self._filling.add(message)
         elif isinstance(message, Verdict):
             self.verdict = message
-        elif isinstance(message, list):
+        elif isinstance(message, ScanEnded):
             self.index, self.is_scanned = self._filling, True
-            self.index.add_whole_file(message)
-            if message:
+            self.index.add_whole_file(message.whole_file)
+            if message.whole_file:
                 self.pages = SourcePages(self.examiner, self.index.whole_file)
         elif cells := self._table():
-            cells.add(*message)
+            cells.add(message.offset, message.position)
 
     def _table(self) -> "CsvPositions | None":
         from mojiscope.document.csv_positions import CsvPositions, delimiter_of

@@ -2,6 +2,7 @@
 
 import locale
 from functools import lru_cache
+from typing import NamedTuple
 
 from mojiscope.charsets import aliases
 from mojiscope.charsets.aliases import Choice
@@ -29,6 +30,11 @@ def _count_in_words(count: int | None) -> Row:
         return [("…", "dim")]
     short = f"{count / 1e6:.0f}M" if count >= 1e6 else f"{count / 1e3:.0f}k" if count >= 1e3 else str(count)
     return [(f"{short} err", "bad")] if count else [("0 err", "good")]
+
+
+class _ErrorCount(NamedTuple):
+    charset: Charset
+    invalid: int
 
 
 class Compare(Dialog):
@@ -68,13 +74,17 @@ class Compare(Dialog):
     def _count_errors(self) -> None:
         missing = [charset for charset in self._charsets() if charset not in self._errors]
 
-        def work(emit: Emit) -> None:
+        def work(emit: Emit[_ErrorCount]) -> None:
             for charset in missing:
                 facts = Facts(Document(self.session.source, Choice(charset)))
-                emit({charset: build_index(Examiner(facts, frozenset()), lines=False).total.invalid})
+                index = build_index(Examiner(facts, frozenset()), lines=False)
+                emit(_ErrorCount(charset, index.total.invalid))
+
+        def receive(count: _ErrorCount) -> None:
+            self._errors[count.charset] = count.invalid
 
         if missing and not (self._counting and self._counting.is_running) and not self.session.file_change:
-            self._counting = self.session.start_job(work, self._errors.update)
+            self._counting = self.session.start_job(work, receive)
 
     def _read(self, charset: Charset, start: int, end: int) -> dict[int, str]:
         """By offset, the text of each unit that starts there."""

@@ -1,7 +1,6 @@
 """`w`: the review, and the write."""
 
 import os
-from typing import Any
 
 from mojiscope.convert import output
 from mojiscope.convert.converter import Converter
@@ -9,7 +8,7 @@ from mojiscope.convert.run import Outcome
 from mojiscope.convert.summary import completed
 from mojiscope.errors import Problem
 from mojiscope.tui.model.command_line import convert_command
-from mojiscope.tui.model.jobs import Emit, Job
+from mojiscope.tui.model.jobs import Emit, Job, Progress
 from mojiscope.tui.screens.dialog import Dialog, Host
 from mojiscope.tui.screens.review_facts import Fact, OutcomeFacts, plan_facts
 from mojiscope.tui.screens.widgets import Field, Picker
@@ -64,7 +63,7 @@ class Review(Dialog):
             return facts + self._result.facts
         if isinstance(trial, Problem):
             return [*facts, ("Stopped", [(str(trial), "bad")])]
-        done = trial if isinstance(trial, float) else 0
+        done = trial.fraction if isinstance(trial, Progress) else 0
         return [*facts, ("Size", [("checking the whole file ", "dim"), *bar(done)])]
 
     def body(self, width: int, room: int) -> list[Row]:
@@ -171,20 +170,18 @@ class Review(Dialog):
         if change := session.source.change():
             raise Problem(f"the source {change} since it was opened; press Esc, then R to reload")
 
-        def work(emit: Emit) -> None:
+        def work(emit: Emit[Progress | Outcome]) -> None:
             outcome = output.write_file(
                 self._converter, path, replace=replace, progress=session.progress_to(emit)
             )
             emit(completed(outcome, self._converter) if outcome.is_refused else outcome)
 
         self._before, self._progress = _identity(path), 0.0
-        self._writing = session.start_job(
-            work, self._receive, self._ended, handles_problems=True, writes=path
-        )
+        self._writing = session.start_fallible_job(work, self._receive, self._ended, writes=path)
 
-    def _receive(self, message: Any) -> None:
-        if isinstance(message, float):
-            self._progress = message
+    def _receive(self, message: Progress | Outcome | Problem) -> None:
+        if isinstance(message, Progress):
+            self._progress = message.fraction
             return
         self._writing = None
         if isinstance(message, Problem):
