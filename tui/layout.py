@@ -12,7 +12,7 @@ from mojiscope.tui.model.jobs import Progress
 from mojiscope.tui.model.session import Session
 from mojiscope.tui.screens.dialog import Dialog
 from mojiscope.tui.text import wording
-from mojiscope.tui.text.rows import Row, apart, fit, hints, width_of, wrap
+from mojiscope.tui.text.rows import Part, Row, apart, fit, hints, width_of, wrap
 from mojiscope.tui.text.safe_text import size_in_words
 from mojiscope.tui.widgets.canvas import Frame
 from mojiscope.tui.widgets.panes import detail, header
@@ -150,7 +150,7 @@ class Layout:
             return [[(f"{before} → ", ""), (f"{done:.0%}", "dim")], [("Text read back", "title")]]
         if isinstance(trial, Problem) or (trial.objection and not trial.output_bytes):
             return [[("refused; w says why", "bad")], [("Text read back", "title")]]
-        losses = (plural(trial.loss_count, "loss"), "bad") if trial.loss_count else ("no loss", "good")
+        losses: Part = (plural(trial.loss_count, "loss"), "bad") if trial.loss_count else ("no loss", "good")
         sizes = f"{before.removesuffix(' bytes')} → {size_in_words(trial.output_bytes)}"
         return [[(sizes, "")], [("Read back: " if len(losses[0]) < 12 else "", "title"), losses]]
 
@@ -168,7 +168,7 @@ class Layout:
         session = self._session
         verdict = session.survey.verdict
         if session.file_change:
-            row = [
+            row: Row = [
                 (f"The file {session.file_change} since it was opened. ", "bad"),
                 ("Press R", "key"),
                 (" to reload.", ""),

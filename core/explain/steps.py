@@ -1,6 +1,6 @@
 """The working behind an encoding, computed for one character or fault, as lines of labelled parts."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from mojiscope.charsets.table import UNICODE_FORMS, UTF16BE, UTF16LE, Charset
 from mojiscope.explain.facts import CATEGORIES, facts_of, utf16_units
@@ -8,8 +8,8 @@ from mojiscope.unicode import utf8_table
 from mojiscope.unicode.characters import has_glyph, hex_bytes, name_of, named
 from mojiscope.unicode.utf8_table import ROWS, SequenceForm, markers, spell_range
 
-# A part's role is "", "label", "marker", "payload", "lit" or "wrong".
-Part = tuple[str, str]
+Role = Literal["", "label", "marker", "payload", "lit", "wrong"]
+Part = tuple[str, Role]
 Line = list[Part]
 
 
@@ -166,7 +166,7 @@ def explain_fault(code: str, sentence: str, ahead: bytes, charset: Charset) -> l
             else f"it starts {data[broken] >> 6:02b}, not 10"
         )
         why = f"byte {broken + 1}, {data[broken]:02X}, is not in {spell_range(row.ranges[broken])}: {detail}"
-    lines = [
+    lines: list[Line] = [
         [("expected  ", "label"), *_template(length)],
         [("found     ", "label"), *_bits(data, length, broken), (f"= {hex_bytes(data)}", "")],
         [(" " * (10 + 9 * broken) + "^^ " + why, "wrong")],

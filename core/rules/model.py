@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from enum import IntEnum, StrEnum
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from mojiscope.document.pages import Block, Document
 from mojiscope.document.tally import Tally
@@ -12,14 +12,18 @@ if TYPE_CHECKING:
     from mojiscope.rules.facts import Facts
 
 
+SeverityWord = Literal["error", "warning", "note"]
+_SEVERITY_WORDS: tuple[SeverityWord, ...] = ("error", "warning", "note")
+
+
 class Severity(IntEnum):
     ERROR = 0
     WARNING = 1
     NOTE = 2
 
     @property
-    def label(self) -> str:
-        return self.name.lower()
+    def label(self) -> SeverityWord:
+        return _SEVERITY_WORDS[self]
 
 
 class Detail(Protocol):

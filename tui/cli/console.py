@@ -10,14 +10,11 @@ from typing import Any, TextIO
 
 from mojiscope.system.descriptors import write_all
 from mojiscope.tui.text.safe_text import visible
+from mojiscope.tui.text.styles import STYLES, StyleName, wants_colour
 
-_COLOURS = {
-    "error": "1;31", "wrong": "1;31", "warning": "1;33", "note": "36", "good": "32", "title": "1", "lit": "7",
-    "label": "2", "marker": "35", "payload": "32",
-}  # fmt: skip
 _PATIENCE = 0.5
 
-Part = str | tuple[str, str]
+Part = str | tuple[str, StyleName]
 
 
 class _Remarks(FileIO):
@@ -48,13 +45,14 @@ def prepare_streams() -> None:
 
 
 def say(*parts: Part, stream: TextIO | None = None) -> None:
-    """One line. A part is text, or text and its role."""
+    """One line. A part is text, or text and its style."""
     stream = stream or sys.stdout
-    coloured = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb" and stream.isatty()
+    coloured = wants_colour() and os.environ.get("TERM") != "dumb" and stream.isatty()
     line = ""
     for part in parts:
-        text, role = (part, "") if isinstance(part, str) else part
-        line += f"\x1b[{_COLOURS[role]}m{visible(text)}\x1b[0m" if role and coloured else visible(text)
+        text = visible(part if isinstance(part, str) else part[0])
+        codes = "" if isinstance(part, str) else STYLES[part[1]].in_console
+        line += f"\x1b[{codes}m{text}\x1b[0m" if codes and coloured else text
     stream.write(line + "\n")
 
 

@@ -15,6 +15,7 @@ from mojiscope.rules.model import Finding, Severity
 from mojiscope.scan.examine import Examiner
 from mojiscope.scan.severity import finding_severity
 from mojiscope.tui.text.pictures import is_blank
+from mojiscope.tui.text.styles import StyleName
 
 if TYPE_CHECKING:
     from mojiscope.convert.converter import Converter
@@ -27,14 +28,14 @@ class Cell(NamedTuple):
     end: int
     data: bytes
     text: str  # empty for a fault, a shift sequence, or something dropped
-    style: str = ""  # its kind: "", blank, bom or error
-    mark: str = ""  # a finding's severity, or in the preview changed or error
+    style: StyleName = ""  # its kind: "", blank, bom or error
+    mark: StyleName = ""  # a finding's severity, or in the preview changed or error
     finding: Finding | None = None
     cause: EditCause | None = None  # of a change in the preview
 
 
 @lru_cache(maxsize=1 << 14)
-def _style(text: str) -> str:
+def _style(text: str) -> StyleName:
     if not text:
         return "bom"
     return "error" if is_mark(text) else "blank" if is_blank(text[0]) else ""
@@ -101,7 +102,7 @@ class PreviewPages(Pages):
     def _cells(self, number: int) -> list[Cell]:
         from mojiscope.convert.preview import LOSS_CAUSES, preview
 
-        def mark(cause: EditCause | None) -> str:
+        def mark(cause: EditCause | None) -> StyleName:
             if cause is None:
                 return ""
             return "error" if cause in LOSS_CAUSES else "changed"

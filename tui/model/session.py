@@ -15,6 +15,7 @@ from mojiscope.tui.model.cells import Cell, PreviewPages
 from mojiscope.tui.model.jobs import Emit, Errand, Job, Message, Progress, Work
 from mojiscope.tui.model.state import Settings, State, StateChanges
 from mojiscope.tui.model.survey import Survey
+from mojiscope.tui.text.styles import StyleName
 
 if TYPE_CHECKING:
     from mojiscope.convert.converter import Converter
@@ -29,7 +30,7 @@ class Session:
     def __init__(self, source: Source, state: State, guarded: Guard) -> None:
         self.source, self.state, self.guarded = source, state, guarded
         self.survey = Survey(Document(source, state.settings.source), state.level)
-        self.notice: tuple[str, str] | None = None
+        self.notice: tuple[str, StyleName] | None = None
         self.file_change: str | None = None
         self.is_arriving = False
         self.suggestions: Suggestions | None = None
@@ -94,7 +95,7 @@ class Session:
     def change(self, settings: Settings) -> None:
         self.set(self.state.changed(settings))
 
-    def say(self, text: str, style: str = "") -> None:
+    def say(self, text: str, style: StyleName = "") -> None:
         self.notice = text, style
 
     def start_job(self, work: Work[Message], receive: Emit[Message]) -> Job:

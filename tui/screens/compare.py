@@ -125,7 +125,7 @@ class Compare(Dialog):
             across([], [_count_in_words(self._errors.get(c)) for c in charsets]),
         ]
         for offset, byte in enumerate(self.session.source.read(start, start + room - 4), start):
-            label = [(f"{byte:02X}", "cursor" if offset == self.session.state.cursor else "dim")]
+            label: Row = [(f"{byte:02X}", "cursor" if offset == self.session.state.cursor else "dim")]
             rows.append(
                 across(
                     label,

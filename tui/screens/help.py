@@ -4,8 +4,9 @@ from mojiscope.tui.model.keys import GROUPS
 from mojiscope.tui.screens.dialog import Dialog, Host
 from mojiscope.tui.screens.widgets import Scroller, in_columns
 from mojiscope.tui.text.rows import Row
+from mojiscope.tui.text.styles import StyleName
 
-_LEGEND = (
+_LEGEND: tuple[tuple[str, StyleName, str], ...] = (
     ("41", "", "ASCII"),
     ("0A", "blank", "whitespace or control"),
     ("C3", "lead", "lead byte"),

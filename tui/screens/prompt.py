@@ -32,10 +32,9 @@ class Prompt(Dialog):
         return tabs(list(self.modes), self.mode) if len(self.modes) > 1 else []
 
     def body(self, width: int, room: int) -> list[Row]:
-        return [
-            self.field.draw(self.label, width),
-            *([] if self.problem else [[(self.modes[self.mode], "dim")]]),
-        ]
+        hint: Row = [(self.modes[self.mode], "dim")]
+        field = self.field.draw(self.label, width)
+        return [field] if self.problem else [field, hint]
 
     def keys(self) -> list[tuple[str, str]]:
         return [

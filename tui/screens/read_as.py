@@ -46,7 +46,7 @@ class ReadAs(CharsetList):
                 and option.choice
                 and option.choice.charset in (candidate.charset, *candidate.same_text)
             ):
-                row = [(f"Suggestion {number + 1}: ", "good"), (f"{candidate.reason}. ", "")]
+                row: Row = [(f"Suggestion {number + 1}: ", "good"), (f"{candidate.reason}. ", "")]
                 if differs := candidate.differs:
                     theirs = candidates[number + 1].charset.name
                     row.append(

@@ -7,7 +7,7 @@ from mojiscope.convert.losses import Loss, describe_loss, grouped
 from mojiscope.convert.run import Outcome
 from mojiscope.convert.summary import changes_made
 from mojiscope.tui.text import wording
-from mojiscope.tui.text.rows import Row
+from mojiscope.tui.text.rows import Part, Row
 from mojiscope.unicode.characters import plural
 
 Fact = tuple[str, Row]
@@ -35,7 +35,7 @@ class OutcomeFacts:
     @cached_property
     def facts(self) -> list[Fact]:
         converter, outcome = self._converter, self.outcome
-        facts = [("Stopped", [(outcome.objection.sentence, "bad")])] if outcome.objection else []
+        facts: list[Fact] = [("Stopped", [(outcome.objection.sentence, "bad")])] if outcome.objection else []
         if facts and not outcome.output_bytes:
             return facts
         sizes = f"{converter.document.size:,} → {plural(outcome.output_bytes, 'byte')}"
@@ -49,7 +49,7 @@ class OutcomeFacts:
         if not outcome.loss_count:
             return [("none", "good")]
         listed = f", {len(outcome.losses):,} listed" if len(outcome.losses) < outcome.loss_count else ""
-        row = [(f"{outcome.loss_count:,}{listed}. ", "bad")]
+        row: Row = [(f"{outcome.loss_count:,}{listed}. ", "bad")]
         if not outcome.stopped_by_losses:
             return [*row, ("The policies set with x allow them.", "")]
         ways = [_WAYS.get(option) or f"t for {option.split()[1]}" for option in outcome.lossless_options]
@@ -72,5 +72,5 @@ class OutcomeFacts:
     def loss_row(self, number: int) -> Row:
         loss, count = self.losses[number]
         where = f"{loss.position.line}:{loss.position.column}"
-        times = (f"×{count:<4,} ", "title") if count else ("again ", "dim")
+        times: Part = (f"×{count:<4,} ", "title") if count else ("again ", "dim")
         return [(f"{where:>9} ", ""), times, (f"{loss.kind} ", "bad"), (self.describe(loss), "")]

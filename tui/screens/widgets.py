@@ -6,6 +6,7 @@ from rich.cells import cell_len
 
 from mojiscope.tui.text.rows import Row, fit, keep_end
 from mojiscope.tui.text.safe_text import visible
+from mojiscope.tui.text.styles import Style
 
 
 class Field:
@@ -42,7 +43,7 @@ class Field:
         text, caret = self.text, self._caret
         under = visible(text[caret : caret + 1] or " ")
         before = keep_end(text[max(caret - width, 0) : caret], width - cell_len(label + under) - 2)
-        style = "selected" if self._selected else ""
+        style: Style = "selected" if self._selected else ""
         return fit(
             [(f"{label} ", "key"), (before, style), (under, "cursor"), (text[caret + 1 : caret + width], "")],
             width,
@@ -73,7 +74,7 @@ class Picker:
         if not self.top <= self.index < self.top + height:
             self.top = self.index - height // 2
         self.top = max(min(self.top, count - height), 0)
-        rows = []
+        rows: list[Row] = []
         for number in range(self.top, min(self.top + height, count)):
             row = fit(row_of(number), width)
             rows.append([("".join(text for text, _ in row), "cursor")] if number == self.index else row)

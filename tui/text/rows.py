@@ -5,9 +5,9 @@ import re
 from rich.cells import cell_len, chop_cells, set_cell_size
 
 from mojiscope.tui.text.safe_text import visible
+from mojiscope.tui.text.styles import Style
 
-# Text, and the names of its styles in `palette`, separated by spaces.
-Part = tuple[str, str]
+Part = tuple[str, Style]
 Row = list[Part]
 
 

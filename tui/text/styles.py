@@ -1,44 +1,54 @@
-"""How styles look. Only the terminal's own 16 colours are used, so they suit its background."""
+"""How styles look, on the screen and in what the commands print.
+
+Only the terminal's own 16 colours are used, so they suit its background.
+"""
 
 import os
-from functools import cache
+from typing import Literal, NamedTuple
 
-from rich.style import Style
+StyleName = Literal[
+    "", "dim", "label", "title", "key", "good", "bad", "focus", "blank", "lead", "continuation", "bom",
+    "error", "warning", "note", "changed", "match", "selected", "cursor", "marker", "payload", "lit", "wrong",
+]  # fmt: skip
+# One style, or a second laid over a first.
+Style = StyleName | tuple[StyleName, StyleName]
 
-# Each style in colour, and without.
-_STYLES = {
-    "dim": ("dim", "dim"),
-    "label": ("dim", "dim"),
-    "title": ("bold", "bold"),
-    "key": ("bold cyan", "bold"),
-    "good": ("green", ""),
-    "bad": ("bold red", "bold"),
-    "focus": ("bold reverse cyan", "bold reverse"),
+
+class Appearance(NamedTuple):
+    in_colour: str  # on the screen, in Rich's words
+    without_colour: str
+    in_console: str = ""  # as SGR parameters, since the commands cannot wait for Rich to load
+
+
+STYLES: dict[StyleName, Appearance] = {
+    "": Appearance("", ""),
+    "dim": Appearance("dim", "dim"),
+    "label": Appearance("dim", "dim", in_console="2"),
+    "title": Appearance("bold", "bold", in_console="1"),
+    "key": Appearance("bold cyan", "bold"),
+    "good": Appearance("green", "", in_console="32"),
+    "bad": Appearance("bold red", "bold"),
+    "focus": Appearance("bold reverse cyan", "bold reverse"),
     # Bytes and characters
-    "blank": ("green", "dim"),
-    "lead": ("magenta", "bold"),
-    "continuation": ("cyan", ""),
-    "bom": ("bright_blue", "italic"),
-    "error": ("bold bright_white on red", "bold underline"),
-    "warning": ("black on yellow", "underline"),
-    "note": ("underline", "underline"),
-    "changed": ("black on green", "italic underline"),
-    "match": ("black on cyan", "bold italic"),
-    "selected": ("bright_white on blue", "reverse dim"),
-    "cursor": ("reverse", "reverse"),
+    "blank": Appearance("green", "dim"),
+    "lead": Appearance("magenta", "bold"),
+    "continuation": Appearance("cyan", ""),
+    "bom": Appearance("bright_blue", "italic"),
+    "error": Appearance("bold bright_white on red", "bold underline", in_console="1;31"),
+    "warning": Appearance("black on yellow", "underline", in_console="1;33"),
+    "note": Appearance("underline", "underline", in_console="36"),
+    "changed": Appearance("black on green", "italic underline"),
+    "match": Appearance("black on cyan", "bold italic"),
+    "selected": Appearance("bright_white on blue", "reverse dim"),
+    "cursor": Appearance("reverse", "reverse"),
     # The working
-    "marker": ("magenta", "dim"),
-    "payload": ("bold green", "bold"),
-    "lit": ("reverse", "reverse"),
-    "wrong": ("bold red", "bold underline"),
+    "marker": Appearance("magenta", "dim", in_console="35"),
+    "payload": Appearance("bold green", "bold", in_console="32"),
+    "lit": Appearance("reverse", "reverse", in_console="7"),
+    "wrong": Appearance("bold red", "bold underline", in_console="1;31"),
 }
 
 _ASCII_FORMS = str.maketrans("─━│┌┬┆‹›…·–×÷←→↑↓✗▲█▒", "-=|++:<>~--x/<>^vx^#=")
-
-
-@cache
-def style_of(names: str, coloured: bool) -> Style | None:
-    return Style.parse(" ".join(_STYLES[name][not coloured] for name in names.split())) or None
 
 
 def wants_colour() -> bool:

@@ -1,18 +1,28 @@
 """The one widget. It sends the terminal only the parts of a frame that have changed."""
 
+from functools import cache
+
 from rich.segment import Segment
+from rich.style import Style as RichStyle
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
 from mojiscope.tui.text.rows import Row, width_of
-from mojiscope.tui.text.styles import in_ascii, style_of, wants_colour
+from mojiscope.tui.text.styles import STYLES, Style, in_ascii, wants_colour
 
 # A frame's line is the rows of the panes that lie side by side on it.
 Frame = list[list[Row]]
 
 # What a change of style or a cursor move costs on the wire, near enough.
 _ESCAPE_BYTES = 10
+
+
+@cache
+def _rich_style(style: Style, coloured: bool) -> RichStyle | None:
+    layers = [STYLES[name] for name in (style if isinstance(style, tuple) else [style])]
+    words = " ".join(layer.in_colour if coloured else layer.without_colour for layer in layers)
+    return RichStyle.parse(words) or None
 
 
 class Canvas(Widget):
@@ -47,6 +57,6 @@ class Canvas(Widget):
     def _strip(self, y: int) -> Strip:
         parts = (part for row in self.frame[y] for part in row) if y < len(self.frame) else ()
         return Strip(
-            Segment(in_ascii(text) if self._ascii_only else text, style_of(style, self._coloured))
+            Segment(in_ascii(text) if self._ascii_only else text, _rich_style(style, self._coloured))
             for text, style in parts
         )

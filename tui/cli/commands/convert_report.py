@@ -12,7 +12,7 @@ from mojiscope.convert.policies import Newline, OnInvalid, OnUnmappable
 from mojiscope.convert.run import Outcome, every_loss
 from mojiscope.convert.summary import changes_made, completed
 from mojiscope.rules.model import Setting
-from mojiscope.tui.cli.console import remark
+from mojiscope.tui.cli.console import Part, remark
 from mojiscope.unicode.characters import code_point, hex_bytes, plural
 
 _MOST_GROUPS, _MOST_PLACES = 40, 5
@@ -25,7 +25,7 @@ class ConversionReport:
         self._converter, self._outcome, self._destination = converter, outcome, destination
         self._is_left_alone = options.in_place and outcome.is_unchanged and not outcome.is_refused
         self._is_written = not (outcome.is_refused or options.dry_run or self._is_left_alone)
-        self._name = (f"{converter.document.source.name}: ", "title")
+        self._name: Part = (f"{converter.document.source.name}: ", "title")
 
     def print_json(self, stream: TextIO, most_losses: int) -> None:
         """Written piece by piece, since there may be millions of losses."""
@@ -70,7 +70,7 @@ class ConversionReport:
             self._describe_output()
 
     def _explain(self, objection: Objection, output_words: Sequence[str]) -> None:
-        stopped = self._name, ("nothing written: ", "error")
+        stopped: list[Part] = [self._name, ("nothing written: ", "error")]
         if not objection.can_insist:
             is_label = any(remedy.setting is Setting.DECLARATION for remedy in objection.remedies)
             remark(*stopped, objection.for_commands + ", or --declaration keep to leave it" * is_label)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from mojiscope.document.seams import PAGE
 from mojiscope.tui.model.cells import Cell
-from mojiscope.tui.text.rows import Row
+from mojiscope.tui.text.rows import Part, Row
 from mojiscope.tui.widgets.panes.base import Pane
 from mojiscope.tui.widgets.panes.look import Look
 
@@ -36,7 +36,7 @@ class _Bytes(Pane[ByteLine]):
     def _drawn(
         self, line: ByteLine, parts: "list[tuple[Cell, range]] | tuple[tuple[Cell, range], ...]"
     ) -> Row:
-        gutter = self.look.offset(line.start, self.pages.document.size), "dim"
+        gutter: Part = self.look.offset(line.start, self.pages.document.size), "dim"
         return [gutter, *(part for cell, places in parts for part in self.look.bytes_of(cell, places))]
 
 

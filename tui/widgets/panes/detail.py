@@ -25,7 +25,7 @@ def place_row(survey: Survey, cell: Cell | None, look: Look, width: int) -> Row:
     row.append((" ".join(look.byte(byte).strip() for byte in cell.data[:_MOST_BYTES]), "title"))
     if width_of(row) > width:
         row[2] = "  ", ""  # the offset in hexadecimal is the least needed
-    bits = [(" = " + " ".join(f"{byte:08b}" for byte in cell.data), "dim")]
+    bits: Row = [(" = " + " ".join(f"{byte:08b}" for byte in cell.data), "dim")]
     return row + bits if look.radix != 2 and width_of(row + bits) <= width else row
 
 

@@ -7,9 +7,13 @@ from mojiscope.rules.model import Severity
 from mojiscope.scan.index import UNEXAMINED, Index
 from mojiscope.scan.severity import finding_severity, severity_of
 from mojiscope.tui.model.survey import Survey
-from mojiscope.tui.text.rows import Row
+from mojiscope.tui.text.rows import Part, Row
 
-_MARKS = {Severity.ERROR: ("✗", "bad"), Severity.WARNING: ("!", "warning"), Severity.NOTE: ("·", "")}
+_MARKS: dict[Severity, Part] = {
+    Severity.ERROR: ("✗", "bad"),
+    Severity.WARNING: ("!", "warning"),
+    Severity.NOTE: ("·", ""),
+}
 # Up to this many pages, marks are placed by the byte; beyond, by the page.
 _SMALL = 4
 
@@ -38,7 +42,7 @@ class FileMap:
         size = max(survey.document.size, 1)
         self._update(survey, width)
         scanned = survey.index.scanned_pages * width // survey.document.page_count
-        row = [
+        row: Row = [
             _MARKS[self._marks[x]] if x in self._marks else ("─" if x < scanned else "·", "dim")
             for x in range(width)
         ]

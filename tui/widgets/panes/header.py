@@ -23,7 +23,7 @@ def draw(survey: Survey, width: int) -> list[Row]:
     status = _status(survey)
     rest = [*size, *reading, ("   ", ""), *newlines] if width >= _ONE_ROW else size
     name = "standard input" if document.source.name == "-" else document.source.name
-    first = [(" ", ""), (keep_end(name, max(width - width_of(rest + status) - 2, 12)), "title"), *rest]
+    first: Row = [(" ", ""), (keep_end(name, max(width - width_of(rest + status) - 2, 12)), "title"), *rest]
     return [apart(first, status, width), *([] if width >= _ONE_ROW else [apart(reading, newlines, width)])]
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from mojiscope.document.tally import Position
 from mojiscope.tui.model.cells import Cell
 from mojiscope.tui.text.rows import Row
+from mojiscope.tui.text.styles import StyleName
 from mojiscope.unicode.characters import code_point
 
 _BYTE_FORMATS = {16: "02X", 10: "3d", 2: "08b"}
@@ -21,7 +22,7 @@ class Look(NamedTuple):
     ascii_only: bool
     last_line: int  # or a guess at it
 
-    def lit(self, start: int, end: int, style: str) -> str:
+    def lit(self, start: int, end: int, style: StyleName) -> StyleName:
         """The style of something that stands for these bytes."""
         if start < self.character.stop and self.character.start < end:
             return "cursor"
@@ -61,5 +62,5 @@ class Look(NamedTuple):
                 else (" ", style if is_plain or place > places.start else "")
             )
             is_exact = len(cell.data) > 1 and not cell.cause and cell.start + place == self.cursor
-            row.append((self.byte(cell.data[place]), f"{style} note" if is_exact else style))
+            row.append((self.byte(cell.data[place]), (style, "note") if is_exact else style))
         return row

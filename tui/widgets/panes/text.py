@@ -12,6 +12,7 @@ from mojiscope.convert.edits import Cause
 from mojiscope.tui.model.cells import Cell
 from mojiscope.tui.text.pictures import accent_width, in_text, is_accent
 from mojiscope.tui.text.rows import Row
+from mojiscope.tui.text.styles import StyleName
 from mojiscope.tui.widgets.panes.base import Pane
 from mojiscope.unicode.characters import hex_bytes
 
@@ -23,7 +24,7 @@ class Glyph(NamedTuple):
     end: int
     picture: str
     width: int
-    style: str
+    style: StyleName
 
 
 class TextLine(NamedTuple):
@@ -127,7 +128,7 @@ class Text(Pane[TextLine]):
                 label = "·"
             elif line.line or page_place.column == 1:
                 label = str(page_place.line + line.line)
-        row = [(f"{label:>{self.gutter_width - 1}} ", "dim")]
+        row: Row = [(f"{label:>{self.gutter_width - 1}} ", "dim")]
         return row + [
             (glyph.picture, self.look.lit(glyph.start, glyph.end, glyph.style))
             for glyph in self._glyphs(line)
