@@ -100,7 +100,7 @@ def test_what_is_previewed_is_what_is_written(file, settings):
 def test_preview_marks_each_change_at_its_source():
     shown = preview(converter("é\r\nΩ".encode() + b"\xff", target="latin1", newline="lf"), 0)
     assert shown == [
-        (0, 2, b"\xe9", "é", ""),
+        (0, 2, b"\xe9", "é", None),
         (2, 4, b"\n", "\n", "newline"),
         (4, 6, b"?", "?", "unmappable"),
         (6, 7, b"", "", "invalid"),
