@@ -11,15 +11,15 @@ from hypothesis import strategies as st
 from mojiscope.charsets.aliases import resolve
 from mojiscope.charsets.decoders import decoder_for
 from mojiscope.charsets.table import CHARSETS
-from mojiscope.convert.converter import Converter
 from mojiscope.convert.plan import Plan
 from mojiscope.convert.run import run
+from mojiscope.convert.settings import Settings
+from mojiscope.diagnose.preparation import converter_for, plan_mend
 from mojiscope.diagnose.report import Report
 from mojiscope.document.pages import Document
 from mojiscope.document.seams import PAGE
 from mojiscope.document.source import Source
-from mojiscope.history.mojibake.misreadings import byte_table
-from mojiscope.rules.facts import Facts
+from mojiscope.history.misreaders import misreader_for
 from mojiscope.rules.model import Severity
 
 ROOT = Path(__file__).parent.parent
@@ -40,6 +40,11 @@ def report(data, encoding=None, level=Severity.WARNING, name="test"):
     return Report(document(data.encode() if isinstance(data, str) else data, encoding, name), level)
 
 
+def told(verdict):
+    """Its sentence, and the options that it stands for."""
+    return " ".join([verdict.sentence, *(each.option for each in (*verdict.plan, verdict.further) if each)])
+
+
 def found(data, encoding=None, level=Severity.WARNING):
     return [
         (e.finding.code, e.finding.offset, e.finding.length) for e in report(data, encoding, level).entries()
@@ -54,7 +59,7 @@ def converter(data, source=None, target="utf-8", **settings):
     plan = Plan(
         None if target == "same" else resolve(target), fixes=frozenset(settings.pop("fixes", ())), **settings
     )
-    return Converter(Facts(document(data, source)), plan)
+    return converter_for(document(data, source), plan)
 
 
 def convert(data, source=None, target="utf-8", **settings):
@@ -62,6 +67,15 @@ def convert(data, source=None, target="utf-8", **settings):
     blocks = []
     outcome = run(converter(data, source, target, **settings), blocks.append)
     return None if outcome.is_refused else b"".join(blocks), outcome
+
+
+def mend(data, name="test", **settings):
+    """The output, or None if unsure or refused, and the verdict."""
+    verdict, mender = plan_mend(Source(name, data), Settings(None, Plan(**settings)))
+    if verdict.doubt and not settings.get("insist"):
+        return None, verdict
+    blocks = []
+    return None if run(mender, blocks.append).is_refused else b"".join(blocks), verdict
 
 
 def mojiscope(*words, **options):
@@ -123,5 +137,7 @@ def any_file(names=FAMILIES, broken=True):
 def damage(text, chain):
     """What `text` becomes when its UTF-8 is read as each misreading in turn."""
     for misreading in chain:
-        text = codecs.charmap_decode(text.encode(), "strict", byte_table(misreading))[0]
+        text = codecs.charmap_decode(
+            text.encode(), "strict", misreader_for(resolve(misreading).charset).table
+        )[0]
     return text

@@ -11,7 +11,7 @@ from mojiscope.tui.layout import Layout
 from mojiscope.tui.model import jumps
 from mojiscope.tui.model.keys import BINDINGS
 from mojiscope.tui.model.session import Session
-from mojiscope.tui.model.state import PANE_COUNT, RADIXES, after
+from mojiscope.tui.model.state import PANE_COUNT, RADIXES, after, with_next_bom, with_next_newline
 from mojiscope.tui.screens.dialog import Dialog, Host
 from mojiscope.tui.widgets.panes import file_map
 from mojiscope.tui.widgets.panes.base import Pane
@@ -152,25 +152,24 @@ class Inspector(Host):
         target = settings.plan.charset_for(session.document.charset)
         if not target.bom:
             session.say(f"{target.name} has no BOM; t chooses another target.", "dim")
-        session.change(settings.with_next_bom(bool(target.bom)))
+        session.change(with_next_bom(settings, bool(target.bom)))
 
     def do_newline(self) -> None:
-        self.session.change(self.session.state.settings.with_next_newline())
+        self.session.change(with_next_newline(self.session.state.settings))
 
     def do_mend(self) -> None:
         session = self.session
-        if not (remedy := session.next_remedy()):
-            waiting = (
-                "The scan has no suggestion yet"
-                if not session.survey.verdict
-                else "No remedy is suggested here"
-            )
+        verdict, remedies = session.survey.verdict, session.next_remedies()
+        if verdict and verdict.doubt and not session.has_taken_plan:
+            self.perform("readings")
+        elif not remedies:
+            waiting = "No remedy is suggested here" if verdict else "The scan has no suggestion yet"
             session.say(f"{waiting}; x lists every repair.", "dim")
-            return
-        session.change(session.state.settings.with_remedy(remedy))
-        if remedy.setting is Setting.SOURCE:
-            session.say(f"Now read as {remedy.value}. w writes a converted copy; u undoes.", "good")
+        elif remedies[0].setting is Setting.SOURCE:
+            session.change(session.state.settings.with_remedies(remedies))
+            session.say(f"Now read as {remedies[0].value}. w writes a converted copy; u undoes.", "good")
         else:
+            session.change(session.state.settings.with_remedies(remedies))
             session.update(preview=True)
             if session.cursor_advice() is None and session.survey.index.counts:
                 jumps.to_finding(session, backwards=False)

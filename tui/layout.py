@@ -4,7 +4,7 @@ from bisect import bisect_right
 from functools import lru_cache
 from typing import Any
 
-from mojiscope.diagnose.verdict import Diagnosis
+from mojiscope.diagnose.model import Diagnosis, Verdict
 from mojiscope.document.pages import Document
 from mojiscope.errors import Problem
 from mojiscope.rules.model import Advice, Setting
@@ -131,7 +131,9 @@ class Layout:
 
     def _preview(self, look: Look, rows: range) -> Frame:
         try:
-            pages = self._session.preview
+            if not (pages := self._session.preview):
+                trial = self._session.trial
+                raise trial if isinstance(trial, Problem) else Problem("the repair is still being worked out")
             self.target.prepare(pages, look, self.width, rows)
             titles: list[Row] = [
                 [("Preview: ", "title"), (pages.converter.target.name, "key")],
@@ -160,9 +162,28 @@ class Layout:
         if remedy and session.state.settings.has(remedy):
             return [*row, ("Mended in the output: ", "good"), ("w", "key"), (" writes it.", "")]
         if remedy:
-            key = "m" if remedy == session.next_remedy() else "e" if remedy.setting is Setting.SOURCE else "x"
+            key = "m" if session.takes(remedy) else "e" if remedy.setting is Setting.SOURCE else "x"
             row += [(f"Press {key}", "key"), (f": {wording.remedy_in_words(remedy)}.", "")]
         return row
+
+    def _verdict_row(self, verdict: Verdict) -> Row:
+        """The key comes first, since a long story is cut short."""
+        session = self._session
+        story: Part = (verdict.sentence, "")
+        if not session.has_taken_plan:
+            return [
+                ("Press m", "key"),
+                (" to choose a reading. " if verdict.doubt else " to mend: ", ""),
+                story,
+            ]
+        if (verdict.further and session.state.settings.has(verdict.further)) or (
+            verdict.plan and not verdict.further
+        ):
+            is_chosen = verdict.doubt and verdict.alternatives
+            if is_chosen or not verdict.doubt:
+                told: Row = [] if is_chosen else [story]
+                return [("Mended in the output; ", "good"), ("w", "key"), (" writes it. ", ""), *told]
+        return self._advice_row(Advice(verdict.sentence, verdict.further))
 
     def _banner(self) -> list[Row]:
         session = self._session
@@ -177,10 +198,10 @@ class Layout:
             row = [(f"The scan stopped: {failure}. ", "bad"), ("Press R", "key"), (" to scan again.", "")]
         elif session.is_arriving:
             row = [("Data is still arriving from the pipe.", "dim")]
-        elif verdict and verdict.diagnosis is not Diagnosis.CLEAN and (advice := session.file_advice()):
-            row = self._advice_row(advice)
+        elif verdict and verdict.diagnosis is not Diagnosis.CLEAN:
+            row = self._verdict_row(verdict)
         elif verdict and not session.source.size:
-            row = [(verdict.advice.sentence, "")]
+            row = [(verdict.sentence, "")]
         elif session.source.size > 1 << 20 and verdict and not session.survey.index.total.line_ends:
             row = [("The whole file is one line; it is wrapped for display.", "dim")]
         else:

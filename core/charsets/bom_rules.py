@@ -53,9 +53,3 @@ def choose_reading(head: bytes, size: int, choice: Choice | None) -> Reading:
     if charset.bom and head.startswith(charset.bom):
         return Reading(charset, charset.bom, chosen=True)
     return Reading(charset, b"", chosen=True, conflict=marked)
-
-
-def looks_like_utf8(sample: bytes) -> bool:
-    """Valid, and more than ASCII. The last character is left out, since the sample may have cut it."""
-    text = sample.decode(errors="replace")[:-1]
-    return not text.isascii() and "\ufffd" not in text

@@ -20,6 +20,10 @@ class Charset(NamedTuple):
     family: Family
     title: str
 
+    def __reduce__(self) -> tuple[object, tuple[str]]:
+        """There is one of each, also after the way from another process."""
+        return _named, (self.name,)
+
     @property
     def is_unicode(self) -> bool:
         return self.family in (Family.UTF8, Family.UTF16, Family.UTF32)
@@ -165,6 +169,11 @@ CHARSETS = {
     for family, rows in _TABLE.items()
     for name, codec, title in (row.split(maxsplit=2) for row in rows.splitlines())
 }
+
+
+def _named(name: str) -> Charset:
+    return CHARSETS[name]
+
 
 UTF8 = CHARSETS["utf-8"]
 UTF16LE = CHARSETS["utf-16le"]

@@ -3,25 +3,26 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property, partial, reduce
+from itertools import chain
 from typing import NamedTuple
 
 from mojiscope.charsets.decoders import decoder_for
 from mojiscope.charsets.encoder import Encoder, substitute
 from mojiscope.charsets.table import Family
+from mojiscope.codes import Cause, EditCause
 from mojiscope.convert import edits, shortcuts, spellings
-from mojiscope.convert.edits import Cause, Edit, EditCause, Stage, apply_stages
+from mojiscope.convert.edits import Stage, apply_stages
 from mojiscope.convert.fallback import fallback_edits
+from mojiscope.convert.mending import Mending
 from mojiscope.convert.plan import Plan
 from mojiscope.convert.policies import NEWLINES, Declaration, OnInvalid
 from mojiscope.convert.relabel import Relabelling
 from mojiscope.convert.shaping import Shaper
 from mojiscope.convert.spellings import ESCAPE
 from mojiscope.document.pages import Block
-from mojiscope.rules.codes import Code
+from mojiscope.document.tally import tally
+from mojiscope.history.pieces import Edit, Mended, Piece
 from mojiscope.rules.facts import Facts
-from mojiscope.scan.examine import Examiner
-
-Piece = Edit | Block
 
 
 class Converted(NamedTuple):
@@ -40,14 +41,16 @@ class Converted(NamedTuple):
 
 
 class Converter:
-    def __init__(self, facts: Facts, plan: Plan) -> None:
+    def __init__(self, facts: Facts, plan: Plan, *, counts_remaining: bool = False) -> None:
+        """`facts` must hold a repair if the plan needs the planner."""
+        self.counts_remaining = counts_remaining
         self.facts, self.document, self.plan = facts, facts.document, plan
         plan.validate(self.document)
         source = self.document.charset
         self.target = plan.charset_for(source)
         self.encoder = Encoder(self.target, plan.unmappable)
         self.shaper = Shaper(plan, source, self.encoder)
-        self._examiner = Examiner(facts, plan.fixes)
+        self._mending = Mending(facts, plan)
         # Unicode has one spelling for each character, so there only kept faults need the source's bytes.
         self._keeps_spellings = self.target == source and (
             not source.is_unicode or plan.invalid == OnInvalid.KEEP
@@ -61,8 +64,8 @@ class Converter:
     @cached_property
     def _mends_own_bom(self) -> bool:
         """Whether the file starts with a BOM that became mojibake. Mended, that is metadata again."""
-        first = self._examiner.parts(self.document.first_page)[:1] if Code.MOJIBAKE in self.plan.fixes else []
-        return any(f.offset == self.document.start and (f.repair or "").startswith("\ufeff") for f in first)
+        first = self._mending.page(0).pieces[:1] if self._mending.mender and not self.document.start else []
+        return any(isinstance(piece, Edit) and piece.text.startswith("\ufeff") for piece in first)
 
     @cached_property
     def preamble(self) -> bytes:
@@ -113,6 +116,8 @@ class Converter:
         """The same result as `_by_pieces`, for a block that needs no edit placed one by one."""
         if self.plan.declaration == Declaration.UPDATE and any(self.labels.edits(block)):
             return None
+        if not self._mending.leaves_alone(block, pages):
+            return self._mended_whole(block, pages)
         if pages.start and (direct := shortcuts.copy(block, self.target, self.plan)):
             data, counted = direct
             kept = Counter[EditCause]({Cause.KEPT: counted.invalid})
@@ -121,10 +126,6 @@ class Converter:
             return None
         text, invalid = block.replaced()
         code_points, made = len(text) - invalid, Counter[EditCause]()
-        if self.plan.fixes:
-            suspects = map(self.document.page, self._examiner.suspect_pages(block, pages, invalid))
-            if any(map(self._examiner.parts, suspects)):
-                return None
         if invalid:
             if not (mended := shortcuts.mend_faults(block, text, invalid, self.plan)):
                 return None
@@ -133,12 +134,18 @@ class Converter:
         data, lost = self.encoder.encode(text)
         return Converted(data, code_points, made, lost + leading)
 
+    def _mended_whole(self, block: Block, pages: range) -> Converted | None:
+        if self._depends_on_pages or not pages.start or not (whole := self._mending.whole_block(block)):
+            return None
+        data, lost = self.encoder.encode(self.shaper.shaped(whole.text))
+        return Converted(data, tally(block, lines=False).code_points, whole.edits, lost)
+
     def _by_pieces(self, block: Block, pages: range) -> Converted:
         made, parts, kept = Counter[EditCause](), list[str](), list[Piece]()
-        for page in map(self.document.page, pages):
+        for number in pages:
             # One page at a time, since a block full of faults has far more pieces than it is wise to hold.
-            kept = list(apply_stages(page, self._mending_stages))
-            made.update(piece.cause for piece in kept if isinstance(piece, Edit) and not piece.goes_on)
+            kept, page_edits = self.mended(number)
+            made.update(edit.cause for edit in page_edits if not edit.goes_on)
             parts.append("".join([piece.text for piece in kept]))
         text, leading = self._final_text("".join(parts), pages)
         if not self._keeps_spellings:
@@ -163,18 +170,36 @@ class Converter:
         return self.encoder.passes_for_bom(edits.before_kept_bytes(text), self.bom)
 
     @cached_property
-    def _mending_stages(self) -> list[Stage]:
-        stages: list[Stage] = [self._repairs] if self.plan.fixes else []
-        if self.plan.declaration == Declaration.UPDATE:
-            stages.append(self.labels.edits)
+    def _last_stages(self) -> list[Stage]:
+        """For what the mending has left untouched."""
+        stages: list[Stage] = [self.labels.edits] if self.plan.declaration == Declaration.UPDATE else []
         if fallback := self.plan.fallback:
             stages.append(partial(fallback_edits, fallback=fallback))
         return [*stages, partial(edits.invalid_edits, policy=self.plan.invalid)]
 
+    def mended(self, number: int) -> Mended:
+        """A page's text before it is shaped, and the edits that made it."""
+        if number >= self.document.page_count:
+            return Mended([], [])
+        earlier, pieces = self._mending.page(number), list[Piece]()
+        made = list(earlier.made)
+        for piece in earlier.pieces:
+            if isinstance(piece, Block):
+                parts = list(apply_stages(piece, self._last_stages))
+                made += (part for part in parts if isinstance(part, Edit))
+                pieces += parts
+            elif piece.start == 0 and self._mends_own_bom:
+                pieces.append(piece._replace(text=piece.text[1:]))
+            else:
+                pieces.append(piece)
+        return Mended(pieces, made)
+
     def pieces(self, page: Block) -> Iterator[Piece]:
         """Every change and loss on a page, at its place: what the preview marks and the loss list cites."""
-        stages = [*self._mending_stages, self.shaper.normal_form_edits, self.shaper.newline_edits]
-        return self._with_losses(apply_stages(page, stages))
+        stages = [self.shaper.normal_form_edits, self.shaper.newline_edits]
+        mended = self.mended(self.document.page_number(page.start)).pieces if page.data else []
+        shaped = (apply_stages(piece, stages) if isinstance(piece, Block) else [piece] for piece in mended)
+        return self._with_losses(chain.from_iterable(shaped))
 
     def _with_losses(self, pieces: Iterator[Piece]) -> Iterator[Piece]:
         is_at_start = True
@@ -185,17 +210,6 @@ class Converter:
                 stages: list[Stage] = [] if self._keeps_spellings else [self._lossy_edits]
                 yield from apply_stages(piece, [self._leading_edit, *stages] if is_at_start else stages)
             is_at_start = is_at_start and not piece.text
-
-    def _repairs(self, page: Block) -> Iterator[Edit]:
-        done = 0
-        for finding in self._examiner.parts(page):
-            if finding.offset >= done and (text := finding.repair) is not None:
-                if Code.STRAY_BOM in self.plan.fixes:
-                    text = text.replace("\ufeff", "")
-                elif finding.offset == self.document.start:
-                    text = text.removeprefix("\ufeff")
-                yield Edit(finding.offset, finding.end, text, finding.code, finding.goes_on)
-                done = finding.end
 
     def _leading_edit(self, block: Block) -> Iterator[Edit]:
         if self.document.page_number(block.start) == 0 and self.passes_for_bom(block.text):

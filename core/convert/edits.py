@@ -1,44 +1,15 @@
-"""The changes that a plan makes, each at its span of the source."""
+"""Stages that each change what those before them have left untouched, and the last of them: invalid bytes."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from enum import StrEnum
-from typing import NamedTuple
 
 from mojiscope.charsets.decoders.base import MARK_BASE, MARKS
+from mojiscope.codes import Cause
 from mojiscope.convert.policies import OnInvalid
 from mojiscope.document.pages import Block
 from mojiscope.errors import Problem
-from mojiscope.rules.codes import Code
+from mojiscope.history.pieces import Edit
 from mojiscope.rules.invalid import invalid_spans
-
-
-class Cause(StrEnum):
-    """Why the output differs from the source, where it is not a fix."""
-
-    INVALID = "invalid"
-    KEPT = "kept"
-    FALLBACK = "fallback"
-    LOSSY = "lossy"
-    NEWLINE = "newline"
-    NORMALIZED = "normalized"
-    DECLARATION = "declaration"
-    BOM = "bom"
-    # The two ways of being LOSSY: the target lacks the character, or reads it back as another.
-    UNMAPPABLE = "unmappable"
-    CHANGED = "changed"
-
-
-EditCause = Cause | Code  # a code is that of the finding that was fixed
-
-
-class Edit(NamedTuple):
-    start: int
-    end: int
-    text: str
-    cause: EditCause
-    goes_on: bool = False  # from the page before, where it was counted
-
 
 # A stage finds its edits in a block that the stages before it have left untouched.
 Stage = Callable[[Block], Iterable[Edit]]
@@ -67,18 +38,20 @@ def in_place_of_invalid(data: bytes, policy: OnInvalid) -> str:
 
 
 def invalid_edits(block: Block, policy: OnInvalid) -> Iterator[Edit]:
-    for start, end in invalid_spans(block):
-        if policy != OnInvalid.KEEP:
-            data = block.data[start - block.start : end - block.start]
-            yield Edit(start, end, in_place_of_invalid(data, policy), Cause.INVALID)
-        elif block.document.decoder.code_unit == 1:
-            # The mark holds its place in the text, until the source's bytes are put back.
-            yield Edit(start, end, chr(MARK_BASE + end - start), Cause.KEPT)
-        else:
-            raise Problem(
-                f"the invalid {block.document.charset.name} at offset {start} may be part of a line end, "
-                "so it cannot be kept; use --invalid replace, skip or escape"
-            )
+    return (invalid_edit(block, start, end, policy) for start, end in invalid_spans(block))
+
+
+def invalid_edit(block: Block, start: int, end: int, policy: OnInvalid) -> Edit:
+    if policy != OnInvalid.KEEP:
+        data = block.data[start - block.start : end - block.start]
+        return Edit(start, end, in_place_of_invalid(data, policy), Cause.INVALID)
+    if block.document.decoder.code_unit > 1:
+        raise Problem(
+            f"the invalid {block.document.charset.name} at offset {start} may be part of a line end, "
+            "so it cannot be kept; use --invalid replace, skip or escape"
+        )
+    # The mark holds its place in the text, until the source's bytes are put back.
+    return Edit(start, end, chr(MARK_BASE + end - start), Cause.KEPT)
 
 
 def before_kept_bytes(text: str) -> str:

@@ -5,11 +5,14 @@ from typing import NamedTuple
 
 from mojiscope.charsets.encoder import read_back
 from mojiscope.charsets.table import Charset
+from mojiscope.codes import Cause
 from mojiscope.convert.converter import Converter
-from mojiscope.convert.edits import Cause, Edit
 from mojiscope.document.pages import Block
 from mojiscope.document.tally import Position
+from mojiscope.history.pieces import Edit
 from mojiscope.unicode.characters import has_glyph, hex_bytes, named, shown
+
+_MOST_SPELLED = 16
 
 
 class Loss(NamedTuple):
@@ -18,6 +21,7 @@ class Loss(NamedTuple):
     data: bytes
     character: str | None = None
     position: Position = Position(0, 0)  # filled in once the lines are counted
+    is_remains: bool = False  # of mojibake, and not invalid in itself
 
 
 def kind_of(character: str, target: Charset) -> Cause:
@@ -41,12 +45,14 @@ def losses_on(page: Block, converter: Converter) -> Iterator[Loss]:
         if isinstance(piece, Edit):
             data = page.data[piece.start - page.start : piece.end - page.start]
             if piece.cause == Cause.INVALID:
-                yield Loss(Cause.INVALID, piece.start, data)
+                yield Loss(Cause.INVALID, piece.start, data, is_remains=piece.history is not None)
             for character in lost_in(piece, converter):
                 yield Loss(kind_of(character, converter.target), piece.start, data, character)
 
 
 def describe_loss(loss: Loss, source: Charset, target: Charset) -> str:
+    if loss.is_remains:
+        return f"{hex_bytes(loss.data[:_MOST_SPELLED])} is what is left of damaged text that lost a character"
     if loss.character is None:
         return f"{hex_bytes(loss.data)} is not valid {source.name}"
     glyph = f"{loss.character} " if has_glyph(loss.character) else ""

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from mojiscope.charsets.decoders import decoder_for
 from mojiscope.charsets.table import CHARSETS, UTF8, Charset, Family
+from mojiscope.codes import Cause, Code
 from mojiscope.convert.converter import Converter
-from mojiscope.convert.edits import Cause, Edit
 from mojiscope.convert.policies import Newline
 from mojiscope.document.pages import Block, Document
 from mojiscope.document.tally import VECTOR_SIZE, tally
-from mojiscope.rules.codes import Code
+from mojiscope.history.pieces import Edit
 from mojiscope.rules.model import Advice, Remedy, Setting
 from mojiscope.unicode.characters import hex_bytes, named, shown
 
@@ -52,10 +52,13 @@ class Objector:
         self._source = self._document.charset
         # Changing only the line ends of 8-bit text is right whatever its other bytes mean.
         self._interprets = converter.target != self._source or bool(self._plan.fixes or self._plan.normalize)
+        repair = converter.facts.repair
+        self._decodes_regions = Code.UTF16_REGION in self._plan.fixes or bool(repair and repair.opens_in)
 
     def to(self, block: Block) -> Objection | None:
         return (
-            self._wide_as_narrow(block)
+            self._unsure_repair()
+            or self._wide_as_narrow(block)
             or self._narrow_as_wide(block)
             or self._binary_as_text(block)
             or self._utf8_as_legacy(block)
@@ -63,10 +66,19 @@ class Objector:
             or self._blank_rows(block)
         )
 
+    def _unsure_repair(self) -> Objection | None:
+        repair = self._converter.facts.repair
+        if not (repair and repair.doubt and Code.MOJIBAKE in self._plan.fixes):
+            return None
+        told = " and ".join(history.in_words() for history in repair.histories if history.is_mojibake)
+        return Objection(
+            f"Its mojibake may be {told}, but {repair.doubt}; `mojiscope mend` shows the readings."
+        )
+
     def _wide_as_narrow(self, block: Block) -> Objection | None:
         document, facts, is_first = self._document, self._converter.facts, block.start == self._document.start
         may_be_wide = b"\0" in block.data or (is_first and b"\n" not in document.head)
-        if not (self._source.extends_ascii and may_be_wide) or Code.UTF16_REGION in self._plan.fixes:
+        if not (self._source.extends_ascii and may_be_wide) or self._decodes_regions:
             return None
         from mojiscope.rules.utf16_region import wide_reading
 
@@ -82,7 +94,9 @@ class Objector:
         return None
 
     def _narrow_as_wide(self, block: Block) -> Objection | None:
-        if self._source.family is not Family.UTF16:
+        if self._source.family is not Family.UTF16 or (
+            self._converter.facts.repair and self._decodes_regions and self._converter.facts.repair.wrapping
+        ):
             return None
         from mojiscope.rules import ascii_region
 
@@ -90,8 +104,9 @@ class Objector:
             sentence = (
                 f"The text from offset {region.offset} is 8-bit, and reads as CJK in {self._source.name}."
             )
-            is_all = region.offset == 0
-            return Objection(sentence, (Remedy(Setting.SOURCE, UTF8.name),) if is_all else (), region.offset)
+            is_all = region.offset == 0 and region.end == block.end
+            remedy = Remedy(Setting.SOURCE, UTF8.name) if is_all else Remedy(Setting.FIX, Code.ASCII_REGION)
+            return Objection(sentence, (remedy,), region.offset)
         return None
 
     def _binary_as_text(self, block: Block) -> Objection | None:
@@ -129,7 +144,7 @@ class Objector:
         return None
 
     def _is_mended(self, start: int, end: int) -> bool:
-        pieces = self._converter.pieces(self._document.page_at(start)) if self._plan.fixes else ()
+        pieces = self._converter.pieces(self._document.page_at(start)) if self._plan.needs_planner else ()
         return any(
             isinstance(piece, Edit)
             and piece.cause == Code.MOJIBAKE

@@ -6,7 +6,6 @@ import stat
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from mojiscope.charsets.table import Charset
 from mojiscope.convert import permissions
 from mojiscope.convert.converter import Converter
 from mojiscope.convert.draft import Draft
@@ -20,13 +19,6 @@ from mojiscope.system.processes import signals_held
 
 class Exists(Problem):
     """The destination is another file, which only the user may allow to be replaced."""
-
-
-def proposed_name(source_name: str, target: Charset) -> str:
-    """song.txt, written as UTF-8, is song-utf8.txt."""
-    stem, suffix = os.path.splitext(os.path.basename(source_name))
-    tag = "".join(filter(str.isalnum, target.name))
-    return f"stdin-{tag}.txt" if source_name == "-" else f"{stem}-{tag}{suffix}"
 
 
 def is_source(status: os.stat_result, source: Source) -> bool:

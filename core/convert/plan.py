@@ -4,11 +4,17 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from mojiscope.charsets.aliases import Choice
+from mojiscope.charsets.decoders import is_latin
 from mojiscope.charsets.table import UTF8, Charset, Family
+from mojiscope.codes import Code
 from mojiscope.convert.policies import Bom, Declaration, Newline, Normalize, OnInvalid, OnUnmappable
 from mojiscope.document.pages import Document
 from mojiscope.errors import Problem
-from mojiscope.rules.codes import Code
+from mojiscope.history.model import History
+
+# These change characters that mojibake is made of, and must know to leave it alone.
+NEAR_MOJIBAKE = frozenset({Code.ODD_SPACE, Code.ZERO_WIDTH})
+_PLANNED = NEAR_MOJIBAKE | {Code.MOJIBAKE, Code.UTF16_REGION, Code.ASCII_REGION}
 
 
 class _Policy(NamedTuple):
@@ -29,6 +35,14 @@ class Plan(NamedTuple):
     fallback: Charset | None = None
     fixes: frozenset[Code] = frozenset()
     insist: bool = False
+    histories: tuple[History, ...] = ()  # those that the lines may have
+
+    @property
+    def needs_planner(self) -> bool:
+        """Whether it leaves anything to be worked out from the file."""
+        return bool(
+            self.histories or (self.fallback and not is_latin(self.fallback)) or self.fixes & _PLANNED
+        )
 
     def charset_for(self, source: Charset) -> Charset:
         return self.target.charset if self.target else source
@@ -72,6 +86,12 @@ class Plan(NamedTuple):
             )
         if self.bom == Bom.ADD and not target.bom:
             raise Problem(f"{target.name} has no BOM; leave out --bom add, or write a UTF encoding")
+        if (
+            source is not UTF8
+            and source.extends_ascii
+            and any(history.saved_as is not UTF8 for history in self.histories)
+        ):
+            raise Problem(f"--history says how the file was saved, so leave out -f {source.name}")
         if self.fallback:
             for charset in (self.fallback, document.charset):
                 if not charset.extends_ascii or charset.family is Family.ISO2022:
@@ -91,5 +111,7 @@ class Plan(NamedTuple):
             if value != default:
                 words += [f"--{setting}", str(value)]
         words += ["--fallback", self.fallback.name] if self.fallback else []
+        if self.histories:
+            words += ["--history", ",".join(history.spelling for history in self.histories)]
         words += ["--fix", ",".join(sorted(self.fixes))] if self.fixes else []
         return words + (["--insist"] if self.insist else [])

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from mojiscope.charsets.decoders import decoder_for
 from mojiscope.charsets.encoder import substitute
+from mojiscope.codes import Cause, EditCause
 from mojiscope.convert.converter import Converter
-from mojiscope.convert.edits import Cause, Edit, EditCause
 from mojiscope.convert.losses import kind_of, lost_in
 from mojiscope.document.pages import Block
+from mojiscope.history.pieces import Edit
 
 LOSS_CAUSES = (Cause.INVALID, Cause.UNMAPPABLE, Cause.CHANGED)
 

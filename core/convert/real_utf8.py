@@ -8,9 +8,8 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import islice
 
-from mojiscope.charsets.decoders import decoder_for
+from mojiscope.charsets.decoders import decoder_for, is_latin
 from mojiscope.charsets.table import Charset
-from mojiscope.convert.fallback import is_latin
 from mojiscope.document.pages import Block, Span
 from mojiscope.document.tally import VECTOR_SIZE
 

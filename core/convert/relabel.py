@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 from mojiscope.charsets.decoders import decoder_for
 from mojiscope.charsets.table import ASCII, Charset, Family
-from mojiscope.convert.edits import Cause, Edit
+from mojiscope.codes import Cause
 from mojiscope.document.labels.formats import formats_of
 from mojiscope.document.pages import Block
 from mojiscope.errors import Problem
+from mojiscope.history.pieces import Edit
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Advice, Remedy, Setting
 

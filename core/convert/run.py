@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
+from mojiscope.codes import Cause, Code, EditCause
 from mojiscope.convert.converter import Converted, Converter
-from mojiscope.convert.edits import Cause, EditCause
 from mojiscope.convert.losses import Loss, losses_on
 from mojiscope.convert.objections import Objection, Objector
 from mojiscope.document.pages import BLOCK_PAGES, split
@@ -39,6 +39,7 @@ class Outcome:
     objection: Objection | None = None  # a reason to stop other than a loss
     overruled: Objection | None = None  # one that `--insist` set aside
     is_unchanged: bool = False  # the output is the source's very bytes
+    remaining: Counter[Code] = field(default_factory=Counter)  # if the converter counts them
     # These two may take another pass, and are filled in by `summary.completed`.
     lossless_options: list[str] = field(default_factory=list)
     changed_cells: int = 0
@@ -61,6 +62,7 @@ class _BlockReport(NamedTuple):
     is_unchanged: bool
     misreading: Objection | None
     stale_label: Objection | None
+    remaining: Counter[Code]
 
 
 class _Worker:
@@ -88,8 +90,19 @@ class _Worker:
             converted.data == source_bytes,
             misreading,
             Objection.firm(label) if label else None,
+            self._remaining(converted.data, pages),
         )
         return report, b"" if self._is_doomed else converted.data
+
+    def _remaining(self, data: bytes, pages: range) -> Counter[Code]:
+        converter = self._converter
+        if not converter.counts_remaining or self._is_doomed:
+            return Counter()
+        from mojiscope.convert.remaining import remaining_in
+
+        return remaining_in(
+            data if pages.start else data[len(converter.bom) :], converter.target, converter.document
+        )
 
     def _locate(self, converted: Converted, pages: range) -> list[Loss]:
         count, losses = converted.edits[Cause.INVALID] + converted.lost.total(), list[Loss]()
@@ -151,6 +164,7 @@ def _add(outcome: Outcome, report: _BlockReport) -> None:
     outcome.edits.update(converted.edits)
     outcome.lost_total += converted.lost.total()
     lost.update({c: count for c, count in converted.lost.items() if len(lost) < _MOST_KINDS or c in lost})
+    outcome.remaining.update(report.remaining)
     outcome.is_unchanged &= report.is_unchanged
     outcome.objection = outcome.objection or report.stale_label
     outcome.overruled = outcome.overruled or report.misreading

@@ -6,10 +6,11 @@ from typing import AnyStr
 
 from mojiscope.charsets.encoder import Encoder
 from mojiscope.charsets.table import Charset, Family
-from mojiscope.convert.edits import Cause, Edit
+from mojiscope.codes import Cause
 from mojiscope.convert.plan import Plan
 from mojiscope.convert.policies import NEWLINES, Normalize
 from mojiscope.document.pages import Block
+from mojiscope.history.pieces import Edit
 
 NEXT_LINE = "\x85"  # the line end of EBCDIC
 

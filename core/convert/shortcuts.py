@@ -6,8 +6,8 @@ from functools import cache
 
 from mojiscope.charsets.decoders import decoder_for
 from mojiscope.charsets.table import UTF8, Charset, Family
-from mojiscope.convert.edits import Cause, EditCause, in_place_of_invalid
-from mojiscope.convert.fallback import is_latin
+from mojiscope.codes import Cause, EditCause
+from mojiscope.convert.edits import in_place_of_invalid
 from mojiscope.convert.plan import Plan
 from mojiscope.convert.policies import NEWLINES, OnInvalid
 from mojiscope.convert.shaping import with_newlines
@@ -18,9 +18,9 @@ _ESCAPED_BYTE = re.compile("([\udc80-\udcff])")
 
 
 def copy(block: Block, target: Charset, plan: Plan) -> tuple[bytes, Tally] | None:
-    """The output and the source's counts, where at most the bytes of line ends change."""
+    """For a block with nothing to mend: the output and its counts, where at most the bytes of line ends change."""
     has_plain_line_ends = target.family in (Family.UTF8, Family.SINGLE_BYTE, Family.MULTI_BYTE)
-    if plan.fixes or plan.normalize or block.document.charset != target or not has_plain_line_ends:
+    if plan.normalize or block.document.charset != target or not has_plain_line_ends:
         return None
     data, newline = block.data, NEWLINES[plan.newline].encode()
     counted = tally(block, lines=bool(newline))
@@ -51,7 +51,7 @@ def mend_faults(
         return replaced if plan.invalid == OnInvalid.REPLACE else block.decode("ignore"), Counter(
             {Cause.INVALID: invalid}
         )
-    if block.document.charset is not UTF8 or (plan.fallback and not is_latin(plan.fallback)):
+    if block.document.charset is not UTF8 or (plan.fallback and not plan.fallback.is_single_byte):
         return None
     parts = _ESCAPED_BYTE.split(block.data.decode("utf-8", "surrogateescape"))
     meanings = {}

@@ -12,9 +12,10 @@ from itertools import chain, repeat
 from mojiscope.charsets.decoders.base import is_mark
 from mojiscope.charsets.encoder import Encoder, read_back
 from mojiscope.charsets.table import Family
-from mojiscope.convert.edits import Cause, Edit
+from mojiscope.codes import Cause
 from mojiscope.convert.shaping import with_newlines
 from mojiscope.document.pages import Block
+from mojiscope.history.pieces import Edit
 
 ESCAPE = b"\x1b"
 

@@ -2,11 +2,12 @@
 
 from mojiscope.charsets.encoder import Encoder, read_back
 from mojiscope.charsets.table import UTF8
+from mojiscope.codes import Cause, Code
 from mojiscope.convert.converter import Converter
-from mojiscope.convert.edits import Cause
 from mojiscope.convert.plan import Plan
 from mojiscope.convert.policies import NEWLINES, Newline, OnInvalid, OnUnmappable
 from mojiscope.convert.run import Outcome
+from mojiscope.rules.catalogue import FIXABLE
 from mojiscope.rules.widening import wider_target
 from mojiscope.unicode.characters import plural
 from mojiscope.unicode.normalization import normalize
@@ -14,9 +15,20 @@ from mojiscope.unicode.normalization import normalize
 _DONE = {"replace": "replaced", "skip": "dropped", "escape": "escaped", "xml": "written as references"}
 
 
-def changes_made(outcome: Outcome, plan: Plan) -> list[str]:
-    said = [f"{plural(outcome.edits[code], code + ' span')} fixed" for code in sorted(plan.fixes)]
-    if plan.fallback:
+def changes_made(outcome: Outcome, plan: Plan, *, plan_is_ours: bool = False) -> list[str]:
+    """A fix that the user asked for is mentioned even if it found nothing."""
+    said = [
+        f"{plural(outcome.edits[code], code + ' span')} fixed"
+        for code in sorted(plan.fixes)
+        if outcome.edits[code] or not plan_is_ours
+    ]
+    if plan.histories and outcome.edits[Code.MOJIBAKE] and Code.MOJIBAKE not in plan.fixes:
+        said.append(f"{plural(outcome.edits[Code.MOJIBAKE], 'mojibake span')} fixed")
+    if others := [history.saved_as.name for history in plan.histories if history.saved_as is not UTF8]:
+        said.append(
+            f"{plural(outcome.edits[Cause.FALLBACK], 'stray sequence')} read as {' or '.join(others)}"
+        )
+    elif plan.fallback:
         said.append(f"{plural(outcome.edits[Cause.FALLBACK], 'stray sequence')} read as {plan.fallback.name}")
     if outcome.changed_cells:
         said.append(f"line ends changed inside {plural(outcome.changed_cells, 'quoted cell')}")
@@ -29,6 +41,14 @@ def changes_made(outcome: Outcome, plan: Plan) -> list[str]:
     if outcome.lost_total and plan.unmappable != OnUnmappable.STOP:
         said.append(f"{plural(outcome.lost_total, 'character')} {_DONE[plan.unmappable]}")
     return said
+
+
+def still_there(outcome: Outcome) -> str:
+    """What may be meant, and so was not changed."""
+    return ", ".join(
+        f"{count:,} {code}" + (f" (--fix {code})" if code in FIXABLE else "")
+        for code, count in outcome.remaining.most_common()
+    )
 
 
 def completed(outcome: Outcome, converter: Converter) -> Outcome:

@@ -5,10 +5,12 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from mojiscope.diagnose.verdict import Verdict, advise, judge, with_bom_mentioned
+from mojiscope.codes import Code
+from mojiscope.diagnose.advice import advise
+from mojiscope.diagnose.model import Verdict
+from mojiscope.diagnose.verdict import judge, unplaced_findings, with_bom_mentioned
 from mojiscope.document.pages import Document
 from mojiscope.document.tally import Position
-from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Finding, Severity
 from mojiscope.scan.examine import Examiner, refusal
@@ -20,6 +22,7 @@ from mojiscope.unicode.characters import hex_bytes, plural
 _MOST_BYTES_SPELLED = 32
 # Enough findings to judge by, however few are listed.
 _LEAST_BUDGET = 1000
+_HIDDEN_BY_MOJIBAKE = {Code.C1_CONTROL, Code.ODD_SPACE}
 
 
 class ReportedFinding(NamedTuple):
@@ -57,9 +60,15 @@ class Report:
         self._refused = self._refusal is not None and self._refusal.code not in ignored
         self._examiner = Examiner.at_level(facts, level, frozenset(Code) if self._refused else ignored)
         lines = lines or Code.MIXED_NEWLINES in self._examiner.codes
-        self.index = build_index(
-            self._examiner, limit and max(limit + 1, _LEAST_BUDGET), progress, lines=lines
-        )
+        budget = limit and max(limit + 1, _LEAST_BUDGET)
+        self.index = build_index(self._examiner, budget, progress, lines=lines)
+        # Mojibake is found by what the planner makes of the first scan.
+        if Code.MOJIBAKE in self._examiner.codes or self.index.counts.keys() & _HIDDEN_BY_MOJIBAKE:
+            repair = self.verdict.repair
+            if repair and repair.has_mojibake:
+                self.index = build_index(self._examiner, budget, progress, lines=lines)
+            if Code.MOJIBAKE in self._examiner.codes:
+                self.index.add_whole_file(unplaced_findings(self.verdict))
         self._position = self.index.position if lines else position_finder(document)
 
     @property
@@ -77,7 +86,13 @@ class Report:
 
     @cached_property
     def verdict(self) -> Verdict:
-        return with_bom_mentioned(judge(self._examiner, self.index), self.document)
+        examiner = self._examiner
+        verdict = judge(examiner, self.index)
+        if verdict.repair and not verdict.repair.opens_in:
+            self._examiner = Examiner(
+                Facts(self.document, repair=verdict.repair), examiner.codes, examiner.level
+            )
+        return with_bom_mentioned(verdict, self.document)
 
     def counts_in_words(self) -> str:
         if self._refused:
@@ -93,9 +108,10 @@ class Report:
         return f"at least {', '.join(words)}"
 
     def entries(self) -> Iterator[ReportedFinding]:
-        examiner, document = self._examiner, self.document
         if not self.has_findings:
             return
+        verdict = self.verdict
+        examiner, document = self._examiner, self.document
         if self._refused and self._refusal:
             findings = iter([self._refusal])
         else:
@@ -108,7 +124,7 @@ class Report:
                 _spell_bytes(finding, document),
                 self._position(finding.offset),
                 cell_at(finding.offset),
-                advise(finding, examiner, self.verdict).for_commands,
+                advise(finding, examiner.facts, verdict).for_commands,
             )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from mojiscope.charsets.aliases import Choice
-from mojiscope.charsets.bom_rules import HEAD, choose_reading
+from mojiscope.charsets.bom_rules import HEAD, Reading, choose_reading
 from mojiscope.charsets.decoders import decoder_for
 from mojiscope.charsets.decoders.base import Locator, Unit
 from mojiscope.document.seams import PAGE, Seams
@@ -66,10 +66,12 @@ class Block:
 
 
 class Document:
-    def __init__(self, source: Source, choice: Choice | None = None) -> None:
+    def __init__(self, source: Source, choice: Choice | Reading | None = None) -> None:
         self.source, self.size = source, source.size
         self.head = source.read(0, HEAD)
-        self.reading = choose_reading(self.head, source.size, choice)
+        self.reading = (
+            choice if isinstance(choice, Reading) else choose_reading(self.head, source.size, choice)
+        )
         self.charset = self.reading.charset
         self.decoder = decoder_for(self.charset)
         self.seams = Seams(source.read, self.decoder)

@@ -4,6 +4,7 @@ import os
 import stat
 from typing import IO
 
+from mojiscope.charsets.table import Charset
 from mojiscope.errors import Problem
 from mojiscope.system.descriptors import read_at, read_some
 from mojiscope.system.long_paths import open_descriptor, status_of
@@ -127,6 +128,13 @@ class Spool:
     def whole(self) -> Source:
         self.fill()
         return self.so_far()
+
+
+def proposed_name(source_name: str, target: Charset) -> str:
+    """song.txt, written as UTF-8, is song-utf8.txt."""
+    stem, suffix = os.path.splitext(os.path.basename(source_name))
+    tag = "".join(filter(str.isalnum, target.name))
+    return f"stdin-{tag}.txt" if source_name == "-" else f"{stem}-{tag}{suffix}"
 
 
 def open_source(path: str, *, pipes: bool = True) -> Source:

@@ -13,9 +13,9 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
-from mojiscope.charsets.table import UTF16BE, UTF16LE, Charset
-from mojiscope.document.pages import Document
-from mojiscope.history import surprise
+from mojiscope.charsets.table import UTF8, UTF16BE, UTF16LE, Charset
+from mojiscope.document.pages import Block, Document
+from mojiscope.history import byte_costs
 
 _CHUNK = 1 << 18
 _LOOK_BACK = 4096
@@ -28,6 +28,8 @@ _ENDING = "\0\ud800-\udfff"
 _DOUBTFUL = re.compile(f"[{_ENDING}\u0a00-\u0aff{''.join(chr(high << 8 | 10) for high in range(1, 256))}]")
 # One NUL amid ASCII, as a C string leaves it. Kana look like ASCII too, with 0 as every other byte.
 _LONE_NUL = re.compile(rb"(?!.?0.0.0)[\r -~]{7}[\r\n -~]\0[^\0]{3}")
+# An LF with no NUL on either side, after some ASCII.
+_NARROW_LINE_END = re.compile(rb"\n(?<=[\t -~]{4}[\r -~]\n)(?!\0)")
 _PRINTABLE = bytes(range(0x20, 0x7F))
 _ALPHABET = re.compile(rb"(?s).([\x03-\x06\x0e])(?:.\1){3}|([\x03-\x06\x0e]).(?:\2.){3}")
 _ASCII_UNITS = {UTF16LE: rb"([\x01-\x7f]\0)|..", UTF16BE: rb"(\0[\x01-\x7f])|.."}
@@ -48,15 +50,23 @@ class Region(NamedTuple):
 
 
 class Regions:
-    def __init__(self, document: Document, start: int, stop: int) -> None:
+    def __init__(
+        self, document: Document, start: int, stop: int, opening: Region | Charset | None = None
+    ) -> None:
+        """`opening` is the region that `start` is known to lie in, or the UTF-16 that is known to begin there."""
         self.bounds = start, stop
         self._document = document
         self._searched = start
         self._seeds: deque[int] = deque(maxlen=12)  # those weighed since the last region
         self._starts, self._ends, self._orders = array("q"), array("q"), array("b")
+        self._narrow = document.charset if document.charset.extends_ascii else UTF8
+        if isinstance(opening, Region):
+            self._add(opening)
+        elif opening:
+            self._add(Region(start, self._end_of(start, opening), opening))
         # A few words of Greek, Cyrillic, Hebrew, Arabic or Thai can go without a NUL.
-        if start == 0 and (opening := _ALPHABET.match(document.head)):
-            charset = UTF16LE if opening[1] else UTF16BE
+        elif start == 0 and (letters := _ALPHABET.match(document.head)):
+            charset = UTF16LE if letters[1] else UTF16BE
             if self._end_of(0, charset) == document.size:
                 self._add(Region(0, document.size, charset))
 
@@ -106,7 +116,8 @@ class Regions:
         floor += self._read(floor, nul).rfind(b"\0\0\0") + 1  # no text has three NULs in a row
         data, seed = self._read(floor, nul + 64), nul - floor
         tried = [
-            max(self._starts_with_gains(data, seed, charset), default=(0, 0, charset)) for charset in _ORDERS
+            max(self._starts_with_gains(data, seed, charset, is_at_top=not floor), default=(0, 0, charset))
+            for charset in _ORDERS
         ]
         least = max(gain for gain, _, _ in tried) - _CLOSE_CALL
         regions = [
@@ -124,17 +135,19 @@ class Regions:
         return region.end == self.bounds[1] or last == "\n".encode(region.charset.codec)
 
     def _starts_with_gains(
-        self, data: bytes, seed: int, charset: Charset
+        self, data: bytes, seed: int, charset: Charset, *, is_at_top: bool
     ) -> Iterator[tuple[float, int, Charset]]:
-        """Each place where UTF-16 could start, with the surprise that supposing so would save."""
-        source, mark = self._document.charset, charset.bom
+        """Each place where UTF-16 could start, with the cost that supposing so would save."""
+        source, mark = self._narrow, charset.bom
         unit = seed - (charset is UTF16LE)  # the seed is the high byte of an ASCII character
         if unit < 0:
             return
 
         def gain(start: int, end: int) -> float:
             bom = 2 * data.startswith(mark, start)
-            return surprise.narrow(data[start:end], source) - surprise.wide(data[start + bom : end], charset)
+            return byte_costs.narrow(data[start:end], source) - byte_costs.wide(
+                data[start + bom : end], charset
+            )
 
         # The UTF-16 may end anywhere ahead, and is credited with the best place.
         ends = [
@@ -155,8 +168,17 @@ class Regions:
             if (unit - start) % 2 == 0:
                 total, end = total + gain(start, end), start
                 # Plain ASCII before the first sure character is no reason to prefer the line's start.
-                is_plain = total < at_unit and not data[start:unit].translate(None, _PRINTABLE)
-                yield total - _MID_LINE * is_plain, start, charset
+                # Two bytes of it are, as often as not, a character such as • or 低.
+                is_short = unit - start <= 2 and data[unit - 1 : unit] not in b",;:="
+                is_plain = total < at_unit and not (is_short or data[start:unit].translate(None, _PRINTABLE))
+                oddness = _MID_LINE * is_plain
+                if is_at_top and not start:  # the file then has no change of encoding
+                    oddness -= _LEAVING
+                elif (
+                    b"\n" in data[max(start - 3, 0) : start - 2] or start == 2
+                ):  # a line of one letter, or 上
+                    oddness += _CLOSE_CALL
+                yield total - oddness, start, charset
                 if total < (best := max(best, total)) - _DECISIVE:
                     return
 
@@ -178,32 +200,41 @@ class Regions:
 
     def _share_of(self, line: str, charset: Charset, bytes_after: int) -> str:
         """How much of a doubtful line is UTF-16: all, none, or up to its last ASCII character."""
-        data, source = line.encode(charset.codec, "surrogatepass"), self._document.charset
+        data, source = line.encode(charset.codec, "surrogatepass"), self._narrow
         opening = data[:_OPENING]
         if (
-            surprise.narrow(opening, source) + _DECISIVE < surprise.wide(opening, charset)
+            byte_costs.narrow(opening, source) + _DECISIVE < byte_costs.wide(opening, charset)
             and b"\0" not in opening
         ):
             return ""
         doubt = _DOUBTFUL.search(line)
         partial = _ASCII_SO_FAR.findall(line[: doubt.start() if doubt else None])[0]
-        whole = surprise.wide(data, charset) + _MID_LINE * (bytes_after == 1 and not line.endswith("\n"))
-        surprises = {} if re.search(f"[{_ENDING}]", line) else {line: whole}
+        whole = byte_costs.wide(data, charset) + _MID_LINE * (bytes_after == 1 and not line.endswith("\n"))
+        costs = {} if re.search(f"[{_ENDING}]", line) else {line: whole}
         for kept in {"", partial} - {line}:
             end = _length(kept)
             splits = [end + newline.end() for newline in re.finditer(b"\n", data[end:])][:_MOST_SPLITS]
             rest = min(
-                surprise.narrow(data[end:], source),
+                byte_costs.narrow(data[end:], source),
                 *(
-                    surprise.narrow(data[end:split], source)
+                    byte_costs.narrow(data[end:split], source)
                     + _ENTERING[other]
-                    + surprise.wide(data[split:], other)
+                    + byte_costs.wide(data[split:], other)
                     for split in (end, *splits)
                     for other in _ORDERS
                 ),
             )
-            surprises[kept] = surprise.wide(data[:end], charset) + _MID_LINE * bool(kept) + _LEAVING + rest
-        return min(surprises, key=surprises.__getitem__)
+            costs[kept] = byte_costs.wide(data[:end], charset) + _MID_LINE * bool(kept) + _LEAVING + rest
+        return min(costs, key=costs.__getitem__)
+
+
+def may_hold_narrow_text(block: Block) -> bool:
+    """Of a file that is read as UTF-16: whether 8-bit text may show here. Appended text always shows at the end."""
+    if _NARROW_LINE_END.search(block.data):
+        return True
+    document = block.document
+    tail = block.data[-8:] if block.end == document.size else b""
+    return bool(re.search(rb"[^\0]{2}\n\Z|[ -~]{7}\Z", tail))
 
 
 def _length(text: str) -> int:

@@ -1,6 +1,6 @@
 """What texts cost in each language: letter trigrams, and the typography that they all share.
 
-tests/accuracy/build_model.py writes the tables. Each gram has one weight per language, such that the cost of a
+tests/accuracy/train.py writes the tables. Each gram has one weight per language, such that the cost of a
 word is the plain sum of its grams' weights.
 """
 
@@ -12,11 +12,11 @@ from itertools import chain
 from numpy.typing import NDArray
 
 from mojiscope.language import typography
-from mojiscope.language.words import folded, words
+from mojiscope.language.oddness import STEPS_PER_NAT, character_cost
+from mojiscope.language.words import folded, words_of_each
 from mojiscope.unicode.vector import np
 
 MODEL_PATH = os.path.join(os.path.dirname(__file__), "trigrams.npz")
-STEPS_PER_NAT = 4  # weights are stored as whole steps
 LETTER_BITS = 21
 UNSEEN_LETTER = 17.0
 FOREIGN_LETTER = 5.0  # beyond its rarity, in a language that lacks it
@@ -38,6 +38,8 @@ class Model:
             self.priors: Costs = stored["priors"]
             self._keys = np.cumsum(stored["key_steps"])
             self._rarities = stored["rarities"]  # of the first keys, which are the single letters
+            self._letter_rows = {code: row for row, code in enumerate(stored["paged_letters"].tolist())}
+            self._letter_costs = stored["letter_costs"] / STEPS_PER_NAT
             # The last row stays empty, for grams that no language has.
             self._weights = np.zeros((len(self._keys) + 1, len(self.languages)), np.int8)
             self._weights.ravel()[np.cumsum(stored["place_steps"], dtype=np.int32)] = stored["weights"]
@@ -47,7 +49,7 @@ class Model:
 
     def costs(self, texts: Sequence[str]) -> Costs:
         """A row for each text, and a column for each language."""
-        found = [words(text) for text in texts]
+        found = words_of_each(texts)
         numbers = {word: number for number, word in enumerate(dict.fromkeys(chain(*found)), 1)}
         word_costs = np.zeros((len(numbers) + 1, len(self.languages)), np.float32)
         done = 1
@@ -79,16 +81,17 @@ class Model:
         totals: Costs = np.diff(np.cumsum(costs, dtype=np.float64)[ends - 1], prepend=0).astype(np.float32)
         return totals - 3 * typography.shape_of(" ").cost
 
-    def letter_costs(self, characters: str) -> Costs:
-        """A row for each character, with no regard to its neighbours: quick, and enough to set most readings aside."""
-        letters = _codes("".join([folded(character)[:1] or " " for character in characters]))
-        rows = self._rows(letters)
-        costs: Costs = (self._weights[rows] + self._floors(rows)[:, None]).astype(np.float32)
-        costs /= STEPS_PER_NAT
-        costs[letters == ord(" ")] = 0
-        shapes = map(typography.shape_of, characters)
-        extras = [cost + _CAPITAL * (sign in "ECG") for sign, cost in shapes]
-        costs += np.array(extras, np.float32)[:, None]
+    def character_costs(self, characters: str) -> Costs:
+        """A row for each character of a single-byte page, and a column for each named language.
+
+        Neighbours are not looked at, which is quick, and enough to set most readings aside.
+        """
+        costs = np.empty((len(characters), self._letter_costs.shape[1]), np.float32)
+        for number, character in enumerate(characters):
+            sign, cost = typography.shape_of(character)
+            row = self._letter_rows.get(ord(folded(character)[:1] or " "))
+            costs[number] = character_cost(character) if row is None else self._letter_costs[row] + cost
+            costs[number] += _CAPITAL * (sign in "ECG")
         return costs
 
     def _word_costs(self, some_words: list[str]) -> Costs:

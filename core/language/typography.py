@@ -33,6 +33,7 @@ _SYMBOL_ROWS = (
     ("_", 6.5, "\xa0"),  # unseen
     ("_", 9, "\xad\u200b\u200c\u200d\u200e\u200f\u202f\ufeff"),
     ("_", 3, "\ufe0f"),
+    ("_", 6, "\u0332\u0335\u0336\u0337\u0338"),  # these underline or strike out anything
     ('"', 6, "“”«»"),  # open in one language and close in another
     ('"', 7.5, "‘"),
     ('"', 10.5, "‹›"),
@@ -45,11 +46,13 @@ _SYMBOL_ROWS = (
     ("%", 8.5, "½²ºªµ×±"),
     ("%", 10, "¼¾³¥¢‰¹÷₪₫₹₽"),
     (",", 3.5, "،؟؛।"),  # of one script
+    ("'", 5.5, "־׳״"),
     ("+", 9, "─│═║█"),  # drawing
     ("j", 2.5, "、。，"),  # East Asian
     ("j", 5, "「」（）：！？；・《》\u3000"),
     ("j", 7, "｡､･｢｣"),
-    ("*", 11, "¬¶\ufffd"),  # rare
+    ("=", 11, "¬"),
+    ("*", 11, "¶\ufffd"),  # rare
 )
 _SYMBOLS = {each: Shape(sign, cost) for sign, cost, characters in _SYMBOL_ROWS for each in characters}
 
@@ -67,7 +70,7 @@ _NO_CAPITAL = "".join(sign for sign in SIGNS if sign not in _CAPITAL)
 PAIRS: tuple[tuple[str, str, float], ...] = (
     (_NO_CAPITAL, _CAPITAL, 1.2),
     ("a", "A", 3),
-    (_SMALL, "ECG", 7),
+    (_SMALL, "ECG", 9),
     ("ecg", "A", 7),
     ("aAeE", "cCgGx", 4),
     ("cCgGx", "aAeE", 4),
@@ -83,14 +86,17 @@ PAIRS: tuple[tuple[str, str, float], ...] = (
     ("0", _NOT_ASCII, 3),
     (_NOT_ASCII, "0", 3),
     (_SPELLED, "*+", 4),
-    ("*+", _SPELLED, 4),
+    ("+", _SPELLED, 4),
+    ("*", _SPELLED, 7),
     (_NOT_ASCII, "=$%o", 4),
     ("aA", "$%=", 2),
     ("=$%o", _NOT_ASCII, 4),
-    ("$%", "a", 2),
+    ("$%", "a", 3.5),
+    ("E", "$%*=", 3),
     (_SPELLED, "(", 6),
     (")", _SPELLED, 5),
     ("aAeEcCgG", ",j", 5),
+    ("-", "-", 4),
     ("0", "$%", -2.5),
     ("$%", "0", -2.5),
     ("=", "=0", -3),  # these come in runs
@@ -102,8 +108,10 @@ TRIPLES: tuple[tuple[str, str, str, float], ...] = (
     (_CAPITAL, "ECG", _SMALL, 6),
     (_CAPITAL, "A", "ecg", 6),
     ("ECG", "A", "a", 5),
+    (_NO_LETTER, "c", "C", -4),  # units, such as дБ
     (_NO_LETTER, "ECG", _NO_LETTER, 1.5),
     (_SPELLED, '$%*+=o(),"', _SPELLED, 6),
+    (_SPELLED, "=", "=", 5),
     (_SPELLED, "-", _SPELLED, 2),
     (_SPELLED, "_", "aec", 1.5),
     (_NO_LETTER, "'", _SPELLED, 3),
@@ -124,6 +132,8 @@ def shape_of(character: str) -> Shape:
         return _letter_shape(character, category)
     if "\U0001f000" <= character <= "\U0001faff":  # emoji, those newer than this Python included
         return Shape("o", 10)
+    if category == "Cs":
+        return Shape(".")  # the mark of a fault, which is charged where it is made
     if category[0] == "C":
         return Shape("_", 12) if category == "Cf" else Shape(CONTROL, 20)
     if "\u2500" <= character <= "\u259f":
@@ -147,8 +157,10 @@ def _letter_shape(letter: str, category: str) -> Shape:
     if "\u0300" <= letter <= "\u036f":
         return Shape("m")
     # Ligatures, half-width kana and Arabic presentation forms are rarer than the letters that they spell.
-    is_variant = "\uf900" <= letter <= "\uffff"
-    if unicodedata.east_asian_width(letter) in ("W", "F", "H"):
+    is_variant = "\uf900" <= letter <= "\uffff" or letter == "ſ"
+    if unicodedata.east_asian_width(letter) == "F":
+        return Shape("H", 5.0)  # full-width Latin
+    if unicodedata.east_asian_width(letter) in ("W", "H"):
         return Shape("H", 1.0 * is_variant)
     if letter.isascii():
         sign = "a"
@@ -163,7 +175,8 @@ def _letter_shape(letter: str, category: str) -> Shape:
     return Shape(sign.upper() if letter.isupper() else sign, 4.0 * is_variant)
 
 
-@lru_cache(maxsize=1 << 10)
-def pair_cost(left: str, right: str) -> float:
-    """Of two signs."""
-    return sum(cost for lefts, rights, cost in PAIRS if left in lefts and right in rights)
+@lru_cache(maxsize=1 << 12)
+def placement_cost(first: str, second: str, third: str) -> float:
+    """What the last of three signs adds."""
+    cost = sum(cost for lefts, rights, cost in PAIRS if second in lefts and third in rights)
+    return cost + sum(cost for a, b, c, cost in TRIPLES if first in a and second in b and third in c)

@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 from mojiscope.language.typography import LETTERS, VOWEL_POINT, shape_of
 
 # Thai and East Asian writing may touch a Latin word without being part of it.
 _UNSPACED = "\u0e00-\u0e7f\u3005-\ud7ff"
 # A longer word is taken in parts, since the model sums its weights in 16 bits.
-WORD = re.compile(f"[^ {_UNSPACED}]{{1,200}}|[{_UNSPACED}]{{1,200}}")
+_WORD = re.compile(f"[^ {_UNSPACED}]{{1,200}}|[{_UNSPACED}]{{1,200}}")
 # What people type where a legacy encoding lacks the proper letter.
 _SAME_LETTER = {"ș": "ş", "ț": "ţ", "ی": "ي", "İ": "i"}
 
@@ -28,12 +29,10 @@ class _Folding(dict[int, str]):
         return self[code]
 
 
-_FOLDING = _Folding()
+_BETWEEN_TEXTS = "\udbff"  # no decoder gives this
+_FOLDING = _Folding({ord(_BETWEEN_TEXTS): "\n"})
 
 
-def spelling(text: str) -> str:
-    return unicodedata.normalize("NFC", text.translate(_FOLDING))
-
-
-def words(text: str) -> list[str]:
-    return WORD.findall(spelling(text))
+def words_of_each(texts: Sequence[str]) -> list[list[str]]:
+    letters = unicodedata.normalize("NFC", _BETWEEN_TEXTS.join(texts).translate(_FOLDING))
+    return list(map(_WORD.findall, letters.split("\n")))[: len(texts)]

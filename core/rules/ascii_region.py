@@ -1,44 +1,36 @@
 """8-bit text appended to a UTF-16 file, where it reads as CJK and raises no error."""
 
-import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from mojiscope.charsets.table import UTF8, Family
+from mojiscope.charsets.table import Family
+from mojiscope.codes import Code
 from mojiscope.document.pages import Block
-from mojiscope.history import surprise
-from mojiscope.rules.codes import Code
+from mojiscope.history.utf16_regions import may_hold_narrow_text
 from mojiscope.rules.facts import Facts
-from mojiscope.rules.model import Advice, Finding, Rule, Severity
+from mojiscope.rules.model import Advice, Finding, Remedy, Rule, Setting, Severity
 
-# An LF with no NUL on either side, after some ASCII.
-_LINE_END = re.compile(rb"\n(?<=[\t -~]{4}[\r -~]\n)(?!\0)")
-_MARGIN = 12.0
+_ADVICE = Advice(
+    "8-bit text, most likely appended with >>, which reads as CJK in UTF-16.",
+    Remedy(Setting.FIX, Code.ASCII_REGION),
+)
 
 
 def find(page: Block, facts: Facts) -> Iterator[Finding]:
-    data, charset, done = page.data, page.document.charset, 0
-    for line_end in _LINE_END.finditer(data):
-        if line_end.start() < done:
-            continue
-        start = data.rfind(b"\0", 0, line_end.start()) + 1
-        start += start % 2
-        done = end if (end := data.find(b"\0", line_end.end())) >= 0 else len(data)
-        text = data[start : data.rfind(b"\n", start, done) + 1 if end >= 0 else None]
-        if surprise.narrow(text, UTF8) + _MARGIN < surprise.wide(text, charset):
-            yield Finding(page.start + start, len(text), Code.ASCII_REGION, NarrowText())
-
-
-class NarrowText(NamedTuple):
-    def advice(self, finding: Finding, facts: Facts) -> Advice:
-        return Advice(
-            f"8-bit text, most likely appended with >>, which reads as CJK in {facts.document.charset.name}; "
-            f"split the file at offset {finding.offset} and convert each part."
-        )
+    """The part of it that lies on this page, or on these."""
+    if not may_hold_narrow_text(page):
+        return
+    done = page.start
+    for region in facts.utf16_regions(page):
+        if region.start > done:
+            yield Finding(done, region.start - done, Code.ASCII_REGION, _ADVICE)
+        done = region.end
+    # Less than a few bytes is a fault, not text.
+    if page.end - done > 3:
+        yield Finding(done, page.end - done, Code.ASCII_REGION, _ADVICE)
 
 
 def evades_sieve(block: Block, utf8: bytes, facts: Facts, level: Severity) -> bool:
-    return facts.document.charset.family is Family.UTF16 and bool(_LINE_END.search(block.data))
+    return facts.document.charset.family is Family.UTF16 and may_hold_narrow_text(block)
 
 
 RULE = Rule(find, evades_sieve=evades_sieve)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from mojiscope.codes import Code
 from mojiscope.document.pages import Block
 from mojiscope.rules.bidi_pairs import ISOLATES, POP_EMBEDDING, POP_ISOLATE, Flaw
-from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.invisible_jobs import RIGHT_TO_LEFT, holds
 from mojiscope.rules.model import Advice, Finding, Remedy, Rule, Setting, finding_in

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from mojiscope.codes import Code
 from mojiscope.document.pages import Document
-from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Advice, Finding, Rule
 

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from mojiscope.charsets.table import Charset
+from mojiscope.codes import Code
 from mojiscope.document.pages import Document
-from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Advice, Finding, Remedy, Rule, Setting
 from mojiscope.unicode.characters import hex_bytes

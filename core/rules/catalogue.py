@@ -7,10 +7,10 @@ from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
+from mojiscope.codes import Code
 from mojiscope.document.pages import Block
 from mojiscope.errors import Problem
 from mojiscope.rules import occasions
-from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Rule, Severity
 from mojiscope.unicode.invisible import DEFAULT_IGNORABLE, PAIRED_BIDI_CONTROLS
@@ -71,6 +71,7 @@ CODES = {
     Code.OUT_OF_RANGE: CodeInfo(_E, "invalid", "beyond U+10FFFF"),
     Code.INVALID_BYTE: CodeInfo(_E, "invalid", "a byte that UTF-8 never uses"),
     Code.CESU_8: CodeInfo(_E, "invalid", "a surrogate pair written as six bytes"),
+    Code.FOLDED_CHARACTER: CodeInfo(_E, "folded_character", "a character split by the folding of a line"),
     Code.UNPAIRED_SURROGATE: CodeInfo(_E, "invalid", "half of a UTF-16 pair"),
     Code.UNDEFINED: CodeInfo(_E, "invalid", "bytes that the encoding does not define"),
     Code.BOM_CONFLICT: CodeInfo(_E, "bom_conflict", "the BOM contradicts the chosen encoding"),
@@ -78,6 +79,7 @@ CODES = {
     Code.MOJIBAKE: CodeInfo(_W, "mojibake", "text decoded wrongly and saved again"),
     Code.UTF16_REGION: CodeInfo(_W, "utf16_region", "UTF-16 with no BOM, or appended"),
     Code.ASCII_REGION: CodeInfo(_W, "ascii_region", "8-bit text appended to UTF-16"),
+    Code.LONE_SURROGATE: CodeInfo(_W, "lone_surrogate", "an escape for half of a UTF-16 pair"),
     Code.NUL: CodeInfo(_W, "controls", "NUL characters", _characters("\0")),
     Code.STRAY_BOM: CodeInfo(_W, "controls", "a BOM in mid-file", _BOM),
     Code.REPLACEMENT_CHARACTER: CodeInfo(_W, "controls", "a character lost earlier", _characters("\ufffd")),
@@ -114,10 +116,12 @@ PAGE_RULES = (
     PageRule("script_header", occasions.opens_script, can_evade_sieve=True),
     PageRule("zero_width"),
     PageRule("dos_eof", occasions.ends_with_mark, Covers.ALWAYS, can_evade_sieve=True),
-    PageRule("mojibake", occasions.is_beyond_ascii, Covers.ALWAYS),
+    PageRule("lone_surrogate", occasions.has_escapes, can_evade_sieve=True),
+    PageRule("mojibake", occasions.is_believed_misread, Covers.ALWAYS, can_evade_sieve=True),
     PageRule("ascii_region", occasions.is_read_as_utf16, Covers.IF_WANTED, can_evade_sieve=True),
     PageRule("utf16_region", occasions.could_hold_utf16, Covers.ALWAYS),
     PageRule("invalid", occasions.has_faults),
+    PageRule("folded_character", occasions.has_faults, Covers.IF_WANTED),
 )
 WHOLE_FILE_RULES = ("declaration", "mixed_newlines")
 
@@ -125,7 +129,9 @@ WHOLE_FILE_RULES = ("declaration", "mixed_newlines")
 FIXABLE = (
     Code.MOJIBAKE,
     Code.CESU_8,
+    Code.FOLDED_CHARACTER,
     Code.UTF16_REGION,
+    Code.ASCII_REGION,
     Code.STRAY_BOM,
     Code.NUL,
     Code.BIDI_CONTROL,
@@ -134,8 +140,6 @@ FIXABLE = (
     Code.DOUBLED_CR,
     Code.DOS_EOF,
 )
-# The fixes that lose nothing, in the order in which the screen suggests them.
-LOSSLESS_FIXES = (Code.UTF16_REGION, Code.CESU_8, Code.MOJIBAKE, Code.DOUBLED_CR)
 
 
 @cache

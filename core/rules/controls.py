@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mojiscope.charsets.table import WINDOWS_1252, Family, supersets
+from mojiscope.codes import Code
 from mojiscope.document.pages import Block
 from mojiscope.rules.catalogue import CODES
-from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Advice, Finding, Remedy, Rule, Setting, finding_in
 from mojiscope.unicode.characters import named, plural, shown

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from mojiscope.charsets.table import UTF8, Charset
+from mojiscope.codes import Code
 from mojiscope.document.labels import labels_in
 from mojiscope.document.labels.formats import formats_of
 from mojiscope.document.pages import Document
 from mojiscope.document.tally import Tally
-from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Advice, Finding, Remedy, Rule, Setting
 

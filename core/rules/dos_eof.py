@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from mojiscope.codes import Code
 from mojiscope.document.pages import Block
-from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import END_MARK, Facts
 from mojiscope.rules.model import Advice, Finding, Remedy, Rule, Setting, Severity, finding_in
 from mojiscope.rules.surroundings import joined_across_pages

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from mojiscope.codes import Code
 from mojiscope.document.pages import Block
 from mojiscope.document.tally import VECTOR_SIZE
-from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Advice, Finding, Remedy, Rule, Setting, Severity, finding_in
 from mojiscope.rules.surroundings import joined_across_pages

@@ -3,26 +3,46 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from mojiscope.document.pages import Block, Document, spread
+from mojiscope.charsets.table import UTF16BE, UTF16LE, Charset, Family
+from mojiscope.codes import Code
+from mojiscope.document.pages import Block, Document
 from mojiscope.document.seams import PAGE
 from mojiscope.rules.surroundings import Repeats
 
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from mojiscope.history.mender import Mender
+    from mojiscope.history.repair import Repair
     from mojiscope.history.utf16_regions import Region, Regions
     from mojiscope.rules.bidi_pairs import Pairing
 
 END_MARK = "\x1a"
-_EVIDENCE_PAGES = 48
+# The codes that a Mender fixes, before the other rules see the text.
+MENDER_STEPS = frozenset(
+    {Code.UTF16_REGION, Code.ASCII_REGION, Code.CESU_8, Code.FOLDED_CHARACTER, Code.MOJIBAKE}
+)
 _NEAR, _NEAR_MARGIN = 64 << 10, 32 << 10
 # The screen searches this many blocks between two keys without a pause that anyone would notice.
 _NEAR_BLOCKS = 8
 
 
 class Facts:
-    def __init__(self, document: Document, *, nearsighted: bool = False) -> None:
-        """`nearsighted` follows UTF-16 regions and long lines only so far, for a screen that must not wait."""
-        self.document, self.is_nearsighted = document, nearsighted
+    def __init__(
+        self, document: Document, *, nearsighted: bool = False, repair: "Repair | None" = None
+    ) -> None:
+        """`nearsighted` follows UTF-16 regions and long lines only so far, for a screen that must not wait.
+
+        `repair` is what the planner believes of the file. Without one, no mojibake is found.
+        """
+        self.document, self.is_nearsighted, self.repair = document, nearsighted, repair
         self._regions: Regions | None = None
+
+    @cached_property
+    def has_escapes(self) -> bool:
+        from mojiscope.history.escapes import has_escapes
+
+        return has_escapes(self.document)
 
     @cached_property
     def is_script(self) -> bool:
@@ -55,21 +75,53 @@ class Facts:
 
         return Pairing(self.document, _NEAR // PAGE if self.is_nearsighted else self.document.page_count)
 
-    @cached_property
-    def misreadings(self) -> frozenset[str]:
-        """The kinds of mojibake that pages from all over the file prove."""
-        from mojiscope.history.mojibake import gather_evidence
+    def mender_for(self, steps: "frozenset[Code]") -> "Mender":
+        from mojiscope.history.mender import Mender
+        from mojiscope.history.repair import Repair
 
-        pages = map(self.document.page, spread(self.document.page_count, _EVIDENCE_PAGES))
-        return gather_evidence("\n".join(page.text for page in pages))
+        return Mender(self.document, self.repair or Repair(), steps, self.utf16_regions)
+
+    @cached_property
+    def mender(self) -> "Mender":
+        """For the whole repair."""
+        return self.mender_for(MENDER_STEPS)
 
     def utf16_regions(self, page: Block) -> "list[Region]":
-        from mojiscope.history.utf16_regions import Regions
-
         bounds = self.document.start, self.document.size
         if self.is_nearsighted:
             near = page.start - page.start % _NEAR
             bounds = max(bounds[0], near - _NEAR_MARGIN), min(bounds[1], near + _NEAR + _NEAR_MARGIN)
-        if not self._regions or self._regions.bounds != bounds:
-            self._regions = Regions(self.document, *bounds)
-        return self._regions.overlapping(page.start, page.end)
+        return self._regions_within(*bounds).overlapping(page.start, page.end)
+
+    def _regions_within(self, start: int, stop: int) -> "Regions":
+        from mojiscope.history.utf16_regions import Regions
+
+        if not self._regions or self._regions.bounds != (start, stop):
+            self._regions = Regions(self.document, start, stop, self._opening_at(start))
+        return self._regions
+
+    def _opening_at(self, offset: int) -> "Region | Charset | None":
+        for region in self.repair.long_regions if self.repair else ():
+            if region.start < offset < region.end:
+                return region
+        if self.document.charset.family is Family.UTF16:
+            return UTF16LE if self.document.charset.name.endswith("le") else UTF16BE
+        return self.repair.opens_in if self.repair and not offset else None
+
+    def all_regions(self) -> "Iterator[Region]":
+        """Of UTF-16, followed from the top as far as they are asked for."""
+        document, last = self.document, None
+        for start in range(0, document.size, _NEAR):
+            for region in self._regions_within(document.start, document.size).overlapping(
+                start, start + _NEAR
+            ):
+                if region != last:
+                    yield (last := region)
+
+    def long_regions(self) -> "tuple[Region, ...]":
+        """Those in which a nearsighted look may begin."""
+        return tuple(
+            region
+            for region in self.all_regions()
+            if (region.start + _NEAR_MARGIN) // _NEAR != (region.end + _NEAR_MARGIN) // _NEAR
+        )

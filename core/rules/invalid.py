@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from mojiscope.charsets.decoders import decoder_for
 from mojiscope.charsets.decoders.base import LONGEST_SEQUENCE, MARKS, is_mark
-from mojiscope.charsets.table import UTF16LE, Charset, Family, supersets
+from mojiscope.charsets.table import Charset, Family, supersets
+from mojiscope.codes import Code
 from mojiscope.document.pages import Block, Document
-from mojiscope.rules.codes import Code
+from mojiscope.history.rejoining import from_cesu
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Advice, Finding, Remedy, Rule, Setting
 from mojiscope.unicode import utf8_table
@@ -49,15 +50,11 @@ def _utf8_cause(page: Block, start: int, end: int) -> Finding:
     if whole := _ILL_FORMED.match(page.data, start - page.start):
         code = Code[str(whole.lastgroup).upper()]
         return Finding(
-            start, len(whole[0]), code, Fault(), _joined(whole[0]) if code == Code.CESU_8 else None
+            start, len(whole[0]), code, Fault(), from_cesu(whole[0]) if code == Code.CESU_8 else None
         )
     return Finding(
         start, end - start, Code.TRUNCATED if 0xC2 <= first <= 0xF4 else Code.INVALID_BYTE, Fault()
     )
-
-
-def _joined(cesu: bytes) -> str:
-    return cesu.decode("utf-8", "surrogatepass").encode(UTF16LE.codec, "surrogatepass").decode(UTF16LE.codec)
 
 
 def _code(page: Block, start: int, end: int) -> Code:

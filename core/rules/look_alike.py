@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from mojiscope.codes import Code
 from mojiscope.document.pages import Block
-from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Advice, Finding, Rule, finding_in
 from mojiscope.unicode.characters import named

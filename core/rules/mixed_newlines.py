@@ -8,10 +8,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from mojiscope.codes import Code
 from mojiscope.document.csv_positions import count_cells_with_other_line_ends, without_quoted_cells
 from mojiscope.document.pages import Block
 from mojiscope.document.tally import Tally, tally_text
-from mojiscope.rules.codes import Code
 from mojiscope.rules.doubled_cr import is_cut_at
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Advice, Finding, Remedy, Rule, Setting

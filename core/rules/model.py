@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from enum import IntEnum, StrEnum
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
+from mojiscope.codes import Code
 from mojiscope.document.pages import Block, Document
 from mojiscope.document.tally import Tally
-from mojiscope.rules.codes import Code
 
 if TYPE_CHECKING:
     from mojiscope.rules.facts import Facts
@@ -53,6 +53,7 @@ class Setting(StrEnum):
 
     SOURCE = "source"
     FALLBACK = "fallback"
+    HISTORY = "history"
     FIX = "fix"
     INVALID = "invalid"
     NEWLINE = "newline"

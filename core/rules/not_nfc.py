@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from mojiscope.codes import Code
 from mojiscope.document.pages import Block
-from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Advice, Finding, Remedy, Rule, Setting, finding_in
 from mojiscope.unicode.characters import code_point

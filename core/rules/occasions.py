@@ -14,6 +14,14 @@ def has_faults(page: Block, facts: Facts) -> bool:
     return not page.text.isascii() and page.replaced()[1] > 0
 
 
+def is_believed_misread(page: Block, facts: Facts) -> bool:
+    return bool(facts.repair and facts.repair.has_mojibake)
+
+
+def has_escapes(page: Block, facts: Facts) -> bool:
+    return "\\" in page.text and facts.has_escapes
+
+
 def has_cr(page: Block, facts: Facts) -> bool:
     return "\r" in page.text
 

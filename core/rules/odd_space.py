@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from mojiscope.codes import Code
 from mojiscope.document.pages import Block
 from mojiscope.rules.catalogue import CODES, as_class
-from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Advice, Finding, Remedy, Rule, Setting, Severity, finding_in
 from mojiscope.rules.surroundings import REACH, surroundings

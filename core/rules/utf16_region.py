@@ -7,9 +7,9 @@ from typing import NamedTuple
 from mojiscope.charsets.decoders import decoder_for
 from mojiscope.charsets.decoders.base import MARKS
 from mojiscope.charsets.table import UNICODE_FORMS, Charset
+from mojiscope.codes import Code
 from mojiscope.document.pages import Block, Document
 from mojiscope.history.utf16_regions import Region
-from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Advice, Finding, Remedy, Rule, Setting
 
@@ -18,21 +18,7 @@ def find(page: Block, facts: Facts) -> Iterator[Finding]:
     """The part of each region that lies on this page."""
     for region in facts.utf16_regions(page):
         start, end = max(region.start, page.start), min(region.end, page.end)
-        first, after = (_character_start(page.document, region, edge) for edge in (start, end))
-        text = page.document.source.read(first, after).decode(region.charset.codec)
-        repair = text.removeprefix("\ufeff") if first == region.start else text
-        yield Finding(
-            start, end - start, Code.UTF16_REGION, WideText(region), repair, goes_on=start > region.start
-        )
-
-
-def _character_start(document: Document, region: Region, offset: int) -> int:
-    """A page's edge may fall inside a UTF-16 character or a CRLF, which then goes with the earlier page."""
-    offset += (offset - region.start) % 2
-    if not region.start < offset < region.end:
-        return offset
-    astride = decoder_for(region.charset).decode(document.source.read(offset - 2, offset + 2))
-    return offset + 2 if len(astride) == 1 or astride == "\r\n" else offset
+        yield Finding(start, end - start, Code.UTF16_REGION, WideText(region), goes_on=start > region.start)
 
 
 def covers_file(region: Region, document: Document) -> bool:

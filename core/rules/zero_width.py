@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from mojiscope.codes import Code
 from mojiscope.document.pages import Block
 from mojiscope.rules import invisible_jobs
 from mojiscope.rules.catalogue import CODES, as_class
-from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.invisible_jobs import EMOJI, EMOJI_SELECTOR, JOINER, Neighbours
 from mojiscope.rules.model import Advice, Finding, Remedy, Rule, Setting, finding_in

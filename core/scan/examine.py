@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 
 from mojiscope.charsets.table import Family
+from mojiscope.codes import Code
 from mojiscope.document.pages import Block, Document
 from mojiscope.rules.catalogue import CODES, OPENING_RULES, PAGE_RULES, Covers, as_class, codes_of, load
-from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Advice, Finding, Rule, Severity
 from mojiscope.scan.severity import codes_at, finding_severity
@@ -29,8 +29,14 @@ def describe(finding: Finding, facts: Facts) -> Advice:
 
 
 class Examiner:
-    def __init__(self, facts: Facts, codes: frozenset[Code], level: Severity = Severity.NOTE) -> None:
-        """It finds what has one of `codes` and is at least as grave as `level`."""
+    def __init__(
+        self, facts: Facts, codes: frozenset[Code], level: Severity = Severity.NOTE, *, whole_size: int = 0
+    ) -> None:
+        """It finds what has one of `codes` and is at least as grave as `level`.
+
+        `whole_size` is that of a file which this document is only a part of.
+        """
+        self._is_large = max(whole_size, facts.document.size) >= SIEVE_SIZE
         self.facts, self.codes, self.level = facts, codes, level
         self.document = facts.document
         self._wanted_modules = {CODES[code].module for code in codes}
@@ -96,7 +102,7 @@ class Examiner:
         """It is blind to notes, so it serves only if the rule of each wanted note looks for itself."""
         self_reliant = {code for rule in PAGE_RULES if rule.can_evade_sieve for code in codes_of(rule.module)}
         notes = {code for code in self.codes if CODES[code].severity is Severity.NOTE}
-        return notes <= self_reliant and self.document.size >= SIEVE_SIZE
+        return notes <= self_reliant and self._is_large
 
 
 @cache

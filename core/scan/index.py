@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from mojiscope.charsets.table import UTF8
+from mojiscope.codes import Code
 from mojiscope.document.checkpoints import Waypoints
 from mojiscope.document.pages import STRETCH_PAGES, Document
 from mojiscope.document.tally import Position, Tally, tally
-from mojiscope.rules.codes import Code
 from mojiscope.rules.model import Finding
 
 UNEXAMINED: Final = None
@@ -24,6 +24,7 @@ class Stretch(NamedTuple):
     counts: dict[Code, int]
     # For each code, a bit per page that holds it. UNEXAMINED marks pages that may hold anything.
     page_bits: dict[Code | None, int]
+    suspect_bits: int  # the pages that the sieve could not clear
 
 
 class Index:
@@ -85,6 +86,11 @@ class Index:
             if nearest == len(self.stretches) and not self.is_complete
             else self._waypoints.offsets[nearest]
         )
+
+    def suspect_pages(self) -> Iterator[int]:
+        for stretch in self.stretches:
+            bits, pages = stretch.suspect_bits, stretch.pages
+            yield from (page for page in pages if bits >> (page - pages.start) & 1) if bits else ()
 
     def pages_with(self, codes: frozenset[Code], first: int = 0, *, backwards: bool = False) -> Iterator[int]:
         """The scanned pages, from `first` on, that may hold findings with these codes."""

@@ -10,10 +10,10 @@ from functools import partial, reduce
 from operator import ior
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from mojiscope.history.mojibake.anchors import is_anchor
+from mojiscope.codes import Code
+from mojiscope.language.oddness import is_odd_pair
 from mojiscope.rules import invisible_jobs
 from mojiscope.rules.catalogue import CODES
-from mojiscope.rules.codes import Code
 from mojiscope.rules.model import Severity
 from mojiscope.unicode.invisible import DEFAULT_IGNORABLE
 from mojiscope.unicode.vector import Mask, as_array, continuations, np
@@ -61,7 +61,7 @@ def _is_suspect(window: bytes) -> bool:
     before, character = _halves(window)
     if character in _INVISIBLE:
         return not _has_job(before, character, "")
-    return character in _TRIGGERS or (before > "\x7f" and is_anchor(before, character))
+    return character in _TRIGGERS or (before > "\x7f" and is_odd_pair(before, character))
 
 
 def _is_suspect_between(character: str, window: bytes) -> bool:
@@ -107,7 +107,7 @@ _TRIPLES = {
 
 
 def _could_matter(data: bytes) -> Iterator[Mask]:
-    """Masks of the bytes from the second to the last but one, where a trigger or an anchor's end may start.
+    """Where a trigger, or the second of an odd pair, may start: masks that omit the first and last byte.
 
     Each takes several passes over the block, so it is made only if its lead byte occurs.
     """

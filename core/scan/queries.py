@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from heapq import merge
 from itertools import groupby
 
-from mojiscope.rules.codes import Code
+from mojiscope.codes import Code
 from mojiscope.rules.model import Finding
 from mojiscope.scan.examine import Examiner
 from mojiscope.scan.index import Index

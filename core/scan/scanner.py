@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Generator
 from contextlib import closing
 
+from mojiscope.codes import Code
 from mojiscope.document.pages import Document
 from mojiscope.document.tally import Position, Tally, tally
 from mojiscope.rules.catalogue import WHOLE_FILE_RULES, codes_of, load
-from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Finding
 from mojiscope.scan.examine import Examiner
@@ -24,7 +24,7 @@ def scan(
 
     def scan_stretch(pages: range) -> Stretch:
         nonlocal seen
-        total = Tally()
+        total, suspect_bits = Tally(), 0
         counts: Counter[Code] = Counter()
         page_bits: Counter[Code | None] = Counter()
         for block_pages in document.block_ranges(pages):
@@ -32,6 +32,7 @@ def scan(
             counted = tally(block, lines=lines)
             total = total.then(counted)
             for page in examiner.suspect_pages(block, block_pages, counted.invalid):
+                suspect_bits |= 1 << (page - pages.start)
                 marks: set[Code | None] = {UNEXAMINED}
                 if budget is None or seen < budget:
                     codes = [finding.code for finding in examiner.findings(document.page(page))]
@@ -40,7 +41,9 @@ def scan(
                     marks = set(codes)
                 for code in marks:
                     page_bits[code] |= 1 << (page - pages.start)
-        return Stretch(pages, document.page_start(pages.stop), total, dict(counts), dict(page_bits))
+        return Stretch(
+            pages, document.page_start(pages.stop), total, dict(counts), dict(page_bits), suspect_bits
+        )
 
     return ordered_map(scan_stretch, document.stretch_ranges())
 

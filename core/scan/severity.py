@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
+from mojiscope.codes import Code
 from mojiscope.rules.catalogue import CODES, load
-from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Finding, Severity
 

@@ -13,7 +13,7 @@ from mojiscope.charsets import aliases
 from mojiscope.charsets.decoders import decoder_for
 from mojiscope.charsets.encoder import Encoder
 from mojiscope.charsets.table import CHARSETS
-from mojiscope.diagnose.suggest.readings import suggest
+from mojiscope.diagnose.candidates import suggest
 from mojiscope.document.source import Source
 from mojiscope.errors import Problem
 from tests.support import convert, found

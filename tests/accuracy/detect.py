@@ -7,7 +7,7 @@ from pathlib import Path
 import chardet
 
 from mojiscope.charsets.aliases import resolve
-from mojiscope.diagnose.suggest.readings import suggest
+from mojiscope.diagnose.candidates import suggest
 from mojiscope.document.source import Source
 from tests.accuracy import samples
 from tests.support import report as report_of

@@ -14,8 +14,9 @@ from pathlib import Path
 import numpy as np
 
 from mojiscope.language import model
+from mojiscope.language.oddness import PAIRED, STEPS_PER_NAT
 from mojiscope.language.typography import shape_of
-from mojiscope.language.words import words
+from mojiscope.language.words import words_of_each
 from tests.accuracy import sources
 
 # By the cost, in nats, of supposing the language.
@@ -49,7 +50,7 @@ ALPHABET_SHARE, PAIR_SHARE = 1.2e-4, 2e-5
 
 
 def counts_of(messages):
-    counts = Counter(words("\n".join(sorted(set(messages)))))
+    counts = Counter(words_of_each(["\n".join(sorted(set(messages)))])[0])
     if sum(count for word, count in counts.items() if word[0] >= "\u0370") > counts.total() / 4:
         counts = {word: count for word, count in counts.items() if min(word) >= "\u0300"}
     # Damped, so that the sources' jargon does not stand for the language.
@@ -197,18 +198,19 @@ def write_trigrams(found):
     rows = {key: row for row, key in enumerate(keys)}
     weights = np.zeros((len(keys), len(tables)), np.int8)
     for column, table in enumerate(tables):
-        weights[[rows[key] for key in table], column] = np.round(
-            np.array([*table.values()]) * model.STEPS_PER_NAT
-        )
+        weights[[rows[key] for key in table], column] = np.round(np.array([*table.values()]) * STEPS_PER_NAT)
     places = np.flatnonzero(weights)
+    paged = sorted(letter for letter in floors if re.fullmatch(f"[{PAIRED}]", letter))
+    named = [models[0][1] for name, _, models in found if name]
+    letter_costs = [[min(-log(shares.get(one, 1e-30)), floors[one]) for shares in named] for one in paged]
     np.savez_compressed(
         model.MODEL_PATH,
         languages=np.array([name for name, _, _ in found]),
         priors=np.array([prior for _, prior, _ in found], np.float32),
         key_steps=np.diff(keys, prepend=0),
-        rarities=np.array(
-            [round(floors[letter] * model.STEPS_PER_NAT) for letter in sorted(floors)], np.uint8
-        ),
+        rarities=np.array([round(floors[letter] * STEPS_PER_NAT) for letter in sorted(floors)], np.uint8),
+        paged_letters=np.array([*map(ord, paged)]),
+        letter_costs=np.round(np.array(letter_costs) * STEPS_PER_NAT).astype(np.uint8),
         place_steps=np.diff(places, prepend=0).astype(np.uint16),
         weights=weights.ravel()[places],
     )
@@ -218,26 +220,21 @@ def write_trigrams(found):
 
 def write_alphabets(found, rarities):
     """What the quick look for damage needs, in a form that loads without NumPy."""
-    alphabets, pairs = [], set()
+    alphabets, pairs = set(), set()
     for name, _, models in found:
         for counts, shares, _ in models if name else ():
-            is_east_asian = shape_of(max(shares, key=lambda c: shares[c] * (c != " "))).sign == "H"
-            least = EVERYDAY_SHARE / 2 if is_east_asian else ALPHABET_SHARE
-            alphabets.append(
-                "".join(sorted(c for c, share in shares.items() if share >= least and c > "\x7f"))
-            )
+            letters = (letter for letter, share in shares.items() if share >= ALPHABET_SHARE)
+            alphabets.add("".join(sorted(re.findall(f"[{PAIRED}]", "".join(letters)))))
             two = gram_counts(counts, 2)
             least = two.total() * PAIR_SHARE
             pairs |= {
-                pair for pair, n in two.items() if n >= least and re.fullmatch("[\xdf-\u024f]{2}", pair)
+                pair for pair, n in two.items() if n >= least and re.fullmatch(f"[{PAIRED}]{{2}}", pair)
             }
     folder = Path(model.MODEL_PATH).parent
-    stored = {"alphabets": alphabets, "accented_pairs": " ".join(sorted(pairs))}
+    stored = {"alphabets": sorted(alphabets), "pairs": " ".join(sorted(pairs))}
     (folder / "alphabets.json").write_text(json.dumps(stored, ensure_ascii=False, indent=0) + "\n", "utf-8")
     # One byte for each code point of the first plane.
-    steps = (
-        round(rarities.get(chr(code), model.UNSEEN_LETTER) * model.STEPS_PER_NAT) for code in range(1 << 16)
-    )
+    steps = (round(rarities.get(chr(code), model.UNSEEN_LETTER) * STEPS_PER_NAT) for code in range(1 << 16))
     (folder / "rarities.bin").write_bytes(bytes(steps))
 
 

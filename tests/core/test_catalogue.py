@@ -1,7 +1,9 @@
 import pickle
 
+from mojiscope.codes import Code
+from mojiscope.history.model import parse_histories
+from mojiscope.history.repair import Repair
 from mojiscope.rules import catalogue
-from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Rule, Severity
 from mojiscope.scan.examine import Examiner, describe
@@ -31,7 +33,8 @@ def test_the_catalogue_knows_the_hooks_of_each_rule():
 
 def test_findings_are_worded_alike_after_a_pickle():
     text = "#!/bin/sh\r\r\na\u200bb c\xa0d \u202e x\ncafÃ© pаy e\u0301 \x01 "
-    facts = Facts(document(text.encode() + b"\xff \x1a"))
+    repair = Repair(parse_histories("utf-8,utf-8:cp1252:utf-8"), (0, 0))
+    facts = Facts(document(text.encode() + b"\xff \x1a"), repair=repair)
     found = list(Examiner.at_level(facts, Severity.NOTE).findings(facts.document.first_page))
     assert len({finding.code for finding in found}) == 11
     for finding in found:

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mojiscope.diagnose.suggest.readings import suggest
+from mojiscope.diagnose.candidates import suggest
 from mojiscope.document.csv_positions import CsvPosition, advance
 from mojiscope.document.source import Source
 from mojiscope.rules.model import Severity
-from tests.support import convert, found, report
+from tests.support import convert, found, report, told
 
 RUSSIAN = "Вчера мы долго гуляли по старому городу и пили чай.\n"
 
@@ -140,15 +140,15 @@ def docx():
         (RUSSIAN.encode("cp1251") * 3, "other-encoding", "-f windows-1251"),
         ("今天天气很好，我们一起去公园散步，然后回家吃饭。\n".encode("gbk") * 3, "other-encoding", "-f gb"),
         (b"caf\xe9", "other-encoding", "-f windows-1252"),
-        ("café\n".encode() + b"d\xe9j\xe0 vu, tr\xe8s t\xf4t\n" * 5, "mixed", "--fallback windows-1252"),
-        (RUSSIAN.encode() + RUSSIAN.encode("cp1251") * 5, "mixed", "--fallback windows-1251"),
+        ("café\n".encode() + b"d\xe9j\xe0 vu, tr\xe8s t\xf4t\n" * 5, "mixed", "--history utf-8,windows-1252"),
+        (RUSSIAN.encode() + RUSSIAN.encode("cp1251") * 5, "mixed", "--history utf-8,windows-1251"),
         ("hello\r\n".encode("utf-16-be"), "other-encoding", "-f utf-16be"),
         ("hello\r\n".encode("utf-32-le"), "other-encoding", "-f utf-32le"),
         (b"a\n" + "hello\r\n".encode("utf-16-le"), "utf16-appended", "--fix utf16-region"),
-        ("les Ã©tudes".encode(), "mojibake", "--fix mojibake"),
-        ("café 語".encode()[:-1], "cut-off", "mid-character"),
+        ("les Ã©tudes".encode(), "mojibake", "read as windows-1252"),
+        ("café 語".encode()[:-1], "cut-off", "1 character is cut off"),
         ("1,日本語\n2,日本語".encode()[:-1] + b"\n3,x\n", "cut-off", "byte limit"),
-        (RUSSIAN.encode("cp1251") * 500 + RUSSIAN.encode(), "mixed", "--fallback windows-1251"),
+        (RUSSIAN.encode("cp1251") * 500 + RUSSIAN.encode(), "mixed", "--history utf-8,windows-1251"),
         (b"1,K\xc3\n2,it\xe2\x80,x\n", "cut-off", "byte limit"),
         (
             b"start\r\n" + "l’option ενεργή 設定\r\n".encode("utf-16-le"),
@@ -158,13 +158,13 @@ def docx():
         (
             b"Gr\xf6\xdfe ok\r\n" + "gelöscht\r\n".encode("utf-16-le"),
             "utf16-appended",
-            "--fallback windows-1252",
+            "windows-1252",
         ),
         (b"1\x01Jos\xe9\x01Paris\x0112\n" * 30, "other-encoding", "-f windows-1252"),
         (
             b"caf\xe9 cr\xe8me d\xe9j\xe0\n" * 50_000 + "said ”ok\n".encode(),
             "mixed",
-            "--fallback windows-1252",
+            "windows-1252",
         ),
         ("first\r\n".encode("utf-16") + b"appended by cmd\r\n", "mixed", "offset 16"),
         ("Привет".encode("utf-16-le"), "other-encoding", "-f utf-16le"),
@@ -179,11 +179,11 @@ def docx():
 def test_verdicts(data, diagnosis, words):
     verdict = report(data).verdict
     assert verdict.diagnosis.value == diagnosis
-    assert words in verdict.advice.for_commands
+    assert words in told(verdict)
 
 
 def test_utf8_read_as_ansi_is_told_to_read_it_as_utf8():
-    assert "-f utf-8" in report("déjà vu\n", "cp1252").verdict.advice.for_commands
+    assert "-f utf-8" in told(report("déjà vu\n", "cp1252").verdict)
 
 
 def test_every_suggestion_reads_the_whole_file():

@@ -188,7 +188,7 @@ def test_a_run_over_many_pages_is_one_finding():
     ],
 )
 def test_the_verdict_mentions_a_leading_bom(name, text, words):
-    assert words in report(text, name=name).verdict.advice.for_commands
+    assert words in report(text, name=name).verdict.sentence
     assert "BOM" not in report(text[1:], name=name).verdict.advice.for_commands
 
 

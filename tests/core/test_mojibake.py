@@ -1,14 +1,29 @@
-from itertools import pairwise
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mojiscope.history.mojibake import Span, describe_chain, find_spans, gather_evidence
-from mojiscope.history.mojibake.anchors import anchor_seconds, is_anchor
-from mojiscope.history.mojibake.misreadings import MISREADINGS
-from tests.support import damage
+from mojiscope.charsets.aliases import resolve
+from mojiscope.document.seams import PAGE
+from mojiscope.errors import Problem
+from mojiscope.history.misreaders import misreader_for
+from mojiscope.history.model import parse_histories
+from tests.support import convert, damage, found, mend, report
 
+PAGES = [
+    "cp1252",
+    "latin1",
+    "cp1250",
+    "cp1251",
+    "cp1253",
+    "cp1254",
+    "cp1257",
+    "iso-8859-2",
+    "koi8-r",
+    "cp437",
+    "cp850",
+    "cp866",
+    "macintosh",
+]
 SENTENCES = [
     "Le garçon a préféré rester à l’école.",
     "Příliš mnoho řádků v tabulce",
@@ -29,72 +44,141 @@ CLEAN = [
 ]
 
 
-def repair(text, evidence=frozenset):
-    for span in reversed(list(find_spans(text, evidence))):
-        text = text[: span.start] + span.repaired + text[span.end :]
-    return text
+def mended(text, **settings):
+    output = mend(text.encode(), **settings)[0]
+    return None if output is None else output.decode()
 
 
-@pytest.mark.parametrize("misreading", MISREADINGS)
+def resaved(text, written_in, read_as):
+    return "".join(misreader_for(resolve(read_as).charset).table[byte] for byte in text.encode(written_in))
+
+
+@pytest.mark.parametrize("page", PAGES)
 @pytest.mark.parametrize("sentence", SENTENCES)
-def test_damage_is_undone(sentence, misreading):
-    assert repair(damage(sentence, [misreading])) == sentence
+def test_misread_utf8_is_undone(sentence, page):
+    assert mended(damage(sentence, [page])) == sentence
+
+
+@pytest.mark.parametrize(
+    ("number", "written_in", "read_as"),
+    [
+        (0, "mac-roman", "cp1252"),
+        (1, "cp1250", "cp1252"),
+        (1, "cp852", "cp1250"),
+        (2, "cp1251", "latin1"),
+        (2, "koi8-r", "cp1251"),
+        (2, "cp1251", "cp866"),
+        (3, "cp1253", "cp1252"),
+        (4, "cp932", "cp437"),
+        (4, "euc-jp", "latin1"),
+    ],
+)
+def test_one_legacy_encoding_read_as_another_is_undone(number, written_in, read_as):
+    garbage = resaved(SENTENCES[number], written_in, read_as)
+    assert mended(garbage) == SENTENCES[number]
+    assert mended(damage(garbage, ["cp1252"])) == SENTENCES[number]
+    assert "mojibake" in {code for code, _, _ in found(garbage)}
 
 
 @pytest.mark.parametrize("line", CLEAN)
 def test_clean_text_is_left_alone(line):
-    assert repair(line) == line
-    assert repair(line.upper()) == line.upper()
-    assert gather_evidence(line) == frozenset()
+    for text in (line, line.upper()):
+        assert mended(text) == text
+        assert not report(text).verdict.steps
 
 
-def test_span_holds_only_the_damage():
-    assert list(find_spans("– les Ã©tudes", frozenset)) == [Span(6, 8, "é", ("windows-1252",))]
-    assert repair("a\nï»¿b \udc01Ã©") == "a\n\ufeffb \udc01é"
-    assert repair("voilÃ  un cafÃ© â€\ufffd") == "voilÃ  un café â€\ufffd"
+def test_a_finding_holds_only_the_damage():
+    assert found("– les Ã©tudes") == [("mojibake", 8, 4)]
 
 
 @pytest.mark.parametrize(
-    ("chain", "description"),
+    ("chain", "story"),
     [
-        (("windows-1252", "windows-1252"), "UTF-8 read as windows-1252, twice"),
-        (("windows-1252", "koi8-r"), "UTF-8 read as windows-1252, then as koi8-r"),
+        (["cp1252"] * 2, "read as windows-1252 and saved as UTF-8, twice"),
+        (["cp1252"] * 4, "read as windows-1252 and saved as UTF-8, 4 times"),
+        (["cp1252", "koi8-r"], "read as windows-1252 and saved as UTF-8, then read as koi8-r"),
     ],
 )
-def test_chain_is_in_the_order_of_damage(chain, description):
-    (span,) = find_spans(damage("café", chain), frozenset)
-    assert (span.repaired, span.chain) == ("é", chain)
-    assert describe_chain(chain) == description
+def test_layers_are_told_in_the_order_of_damage(chain, story):
+    output, verdict = mend(damage(SENTENCES[0], chain).encode())
+    assert output.decode() == SENTENCES[0]
+    assert story in verdict.sentence
 
 
-def test_evidence_settles_a_doubtful_span_and_is_asked_for_nothing_else():
-    assert repair("PERÃš") == "PERÃš"
-    assert repair("PERÃš", lambda: gather_evidence("un cafÃ©")) == "PERÚ"
-    assert repair("PERÃš", lambda: frozenset(["koi8-r"])) == "PERÃš"
-    assert repair("un cafÃ©\nl’été", lambda: pytest.fail("evidence was not needed")) == "un café\nl’été"
+def test_the_rest_of_the_file_settles_a_doubtful_word():
+    assert mended("PERÃš\n" + damage(SENTENCES[0], ["cp1252"])) == "PERÚ\n" + SENTENCES[0]
 
 
-@pytest.mark.parametrize("pair", ["’é", "é\xa0", "«\xa0", "её", "Ві", "Рі", "──", "┌─", "├─", "╔═"])
-def test_everyday_pairs_are_no_anchors(pair):
-    assert not is_anchor(*pair)
-
-
-pieces = st.one_of(
-    st.sampled_from([*CLEAN, "\n", " ", "\udc01"]),
-    st.builds(damage, st.text(max_size=4), st.lists(st.sampled_from(MISREADINGS), max_size=2)),
+@pytest.mark.parametrize(
+    ("garbage", "text"),
+    [
+        ("Il est dÃ©jÃ  Ã  la gare", "Il est déjà à la gare"),
+        ("Elle a dÃ©cidÃ© d'aller Ã la fÃªte", "Elle a décidé d'aller à la fête"),
+        ("Good night \xed\xa0\xbd\xed\xb8\xb4", "Good night 😴"),
+        ("Il cosiddetto â\x80\x9cpiano verde\x94 Ã¨ pronto", "Il cosiddetto “piano verde” è pronto"),
+    ],
 )
+def test_worn_and_mixed_mojibake(garbage, text):
+    assert mended(garbage) == text
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
-@given(st.lists(pieces, max_size=6).map("".join))
-def test_spans_reverse_exactly_and_need_an_anchor_on_their_line(text):
-    position = 0
-    for span in find_spans(text, lambda: frozenset(MISREADINGS)):
-        assert position <= span.start < span.end
-        position = span.end
-        assert damage(span.repaired, span.chain) == text[span.start : span.end]
-        assert min(text[span.start : span.end]) > "\x7f"
-        line = text.split("\n")[text.count("\n", 0, span.start)]
-        assert any(
-            is_anchor(first, second) and second in anchor_seconds() for first, second in pairwise(line)
-        )
+def test_what_mojibake_lost_is_a_loss():
+    garbage = "She said â€œyesâ€? to the cafÃ©"
+    assert mended(garbage) is None
+    assert mended(garbage, invalid="replace") == "She said “yes\ufffd to the café"
+
+
+@pytest.mark.parametrize(
+    "spelling", ["utf-8", "koi8-r", "windows-1251:iso-8859-1:utf-8", "utf-8:gbk:utf-8+lost"]
+)
+def test_a_history_is_spelled_as_it_is_typed(spelling):
+    assert [history.spelling for history in parse_histories(spelling)] == [spelling]
+
+
+@pytest.mark.parametrize("typed", ["utf-8:latin1", "utf-8+worn", "utf-16le", "latin1:utf-8:utf-8"])
+def test_an_impossible_history_is_refused(typed):
+    with pytest.raises(Problem):
+        parse_histories(typed)
+
+
+@pytest.mark.parametrize("shift", range(6))
+@pytest.mark.parametrize("page", ["cp1251", "cp1252"])
+def test_a_page_may_end_anywhere_in_mojibake(page, shift):
+    text = "x" * shift + "Поездпришёлнастанцию" * (PAGE // 8)
+    data = damage(text, [page]).encode()
+    assert mend(data)[0].decode() == text
+    assert convert(data, fixes=["mojibake"])[0].decode() == text
+
+
+@pytest.mark.parametrize("shift", range(3))
+@pytest.mark.parametrize(
+    ("codec", "words"),
+    [("cp949", "안녕하세요반갑습니다"), ("gbk", "我们明天去市场"), ("cp932", SENTENCES[4])],
+)
+def test_a_page_may_end_anywhere_in_a_fallback(codec, words, shift):
+    first, rest = "x" * shift + "été\n", words * (PAGE // len(words))
+    assert convert(first.encode() + rest.encode(codec), fallback=codec)[0].decode() == first + rest
+
+
+WRITERS = {
+    "clean": str.encode,
+    "misread": lambda line: damage(line, ["cp1252"]).encode(),
+    "twice": lambda line: damage(line, ["cp1252"] * 2).encode(),
+    "wide": lambda line: line.encode("utf-16-le"),
+    "legacy": lambda line: line.encode(
+        ["cp1252", "cp1250", "cp1251", "cp1253", "cp932"][SENTENCES.index(line.strip())]
+    ),
+}
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(
+    st.lists(st.tuples(st.sampled_from(SENTENCES), st.sampled_from(sorted(WRITERS))), min_size=1, max_size=6)
+)
+def test_a_sure_plan_is_right_and_mending_twice_is_mending_once(rows):
+    once = mend(b"".join(WRITERS[writer](line + "\n") for line, writer in rows))[0]
+    if once is not None:
+        assert once.decode() == "".join(line + "\n" for line, _ in rows)
+        again, verdict = mend(once)
+        assert again == once
+        assert not verdict.steps

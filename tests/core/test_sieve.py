@@ -5,14 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mojiscope.document.seams import PAGE
-from mojiscope.history.mojibake import anchor_seconds, is_anchor
 from mojiscope.rules.catalogue import CODES
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Severity
 from mojiscope.scan.examine import Examiner
 from mojiscope.scan.prefilter import suspect_offsets
 from tests.invisible_samples import EMOJI, mixtures
-from tests.support import any_file, document
+from tests.support import any_file, damage, document
 
 
 def pages_found_and_passed(doc, codes=None):
@@ -37,14 +36,13 @@ def test_and_every_page_with_an_idle_invisible_character(fast_paths, texts, shif
     assert found <= passed
 
 
-def test_the_sieve_knows_every_trigger_and_anchor():
+def test_the_sieve_knows_every_trigger_and_everyday_mojibake():
     triggers = [
         c for info in CODES.values() if info.severity is Severity.WARNING for c in info.triggers if c != "\0"
     ]
-    firsts = "ÃÂâРГ├╨√Ðпđ" + "".join(sorted(anchor_seconds()))[::7]
-    anchors = [first + second for second in anchor_seconds() for first in firsts if is_anchor(first, second)]
-    assert len(anchors) > 1000
-    for suspect in triggers + anchors:
+    pages = ["cp1252", "latin1", "cp1250", "cp1251", "koi8-r", "cp437", "cp850", "macintosh"]
+    garbage = [damage(word, [page]) for word in ("café", "it’s", "Дорога", "日本語") for page in pages]
+    for suspect in triggers + garbage:
         for text in (suspect, f"пример δοκιμή 語の {suspect} and more", f"plain {suspect} and more"):
             assert suspect_offsets(text.encode(), 10), suspect
 

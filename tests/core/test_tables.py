@@ -15,16 +15,14 @@ from mojiscope.charsets.decoders.base import MARKS
 from mojiscope.charsets.decoders.tables import table_for
 from mojiscope.charsets.encoder import Encoder, read_back
 from mojiscope.charsets.table import CHARSETS, Family, supersets
-from mojiscope.diagnose.suggest.readings import suggest
-from mojiscope.diagnose.suggest.sample import best_fallback, best_reading
+from mojiscope.diagnose.candidates import suggest
 from mojiscope.document.source import Source
 from mojiscope.rules import widening
 from mojiscope.rules.catalogue import FAULTS
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Remedy, Severity
 from mojiscope.scan.examine import Examiner, describe
-from mojiscope.scan.scanner import build_index
-from tests.support import convert, document, found
+from tests.support import convert, document, found, mend, report, told
 
 SCALARS = "".join(map(chr, [*range(0xD800), *range(0xE000, 0x110000)]))
 BMP = SCALARS[: 0x10000 - 0x800]
@@ -324,18 +322,10 @@ def test_size_does_not_change_the_reading(name, line_end, lead):
     assert decoder_for(first.charset).decode(text.encode(name)) == text
 
 
-def index_of(data, name):
-    return build_index(Examiner(Facts(document(data, name)), FAULTS))
-
-
 def test_a_close_superset_comes_before_another_language():
-    assert (
-        best_reading(index_of(b"\xfc\xe2" + "橋さん、10〜20です\n".encode("euc-jp"), "euc-jp")).name
-        == "cp51932"
-    )
+    assert "cp51932" in told(report(b"\xfc\xe2" + "橋さん、10〜20です\n".encode("euc-jp"), "euc-jp").verdict)
 
 
 def test_stray_text_with_no_space_is_sampled_whole():
     stray = "안녕하세요반갑습니다" * 500
-    fallback = best_fallback(index_of("été à côté\n".encode() + stray.encode("cp949"), "utf-8"))
-    assert fallback.name in ("euc-kr", "cp949")
+    assert mend("été à côté\n".encode() + stray.encode("cp949"))[0].decode() == "été à côté\n" + stray

@@ -1,7 +1,8 @@
 from pathlib import Path
 
 from mojiscope.charsets.aliases import resolve
-from mojiscope.tui.model.state import Settings, State
+from mojiscope.convert.settings import Settings
+from mojiscope.tui.model.state import State
 from tests.tui.test_inspector import inspect  # noqa: F401
 
 AS_LATIN1 = State(Settings(resolve("latin1")))

@@ -11,6 +11,7 @@ from mojiscope.errors import Problem
 _INSPECT_HELP = """\
 commands, each with its own --help:
   check       report every problem, at its line, column and byte
+  mend        find what happened to a file, and undo it
   convert     change encoding, BOM or newlines, or repair; lose nothing silently
   detect      suggest what encoding a file is in
   explain     show how characters are encoded, step by step
@@ -37,6 +38,14 @@ examples:
   mojiscope convert --newline lf --invalid keep --in-place *.sh
   mojiscope convert --fallback cp1252 --fix mojibake -o . mixed.log
   mojiscope convert -t shift_jis --dry-run notes.txt        what would be lost?"""
+
+_MEND_HELP = """\
+It writes only if it is sure. An option that you give settles that part of the plan.
+
+examples:
+  mojiscope mend --diff orders.csv          read the changes first
+  mojiscope mend -o fixed.csv orders.csv
+  mojiscope mend --invalid replace -o . cut.log        mark what is lost"""
 
 _EXPLAIN_HELP = """\
 examples:
@@ -115,9 +124,7 @@ def _check(parser: _Parser) -> None:
     parser.add_argument(
         "--ignore", metavar="CODE,...", action="append", default=[], help="finding codes to pass over"
     )
-    parser.add_argument(
-        "--max-findings", metavar="N", type=count, default=100, help="per file; 0 for all (default: 100)"
-    )
+    parser.add_argument("--max-findings", metavar="N", type=count, help="per file; 0 for all (default: 100)")
     parser.flag("-q", "--quiet", text="print nothing; the exit status tells")
     parser.json()
 
@@ -135,7 +142,8 @@ def _convert(parser: _Parser) -> None:
         "--in-place", action="store_true", help="replace each source, keeping its mode and owner"
     )
     parser.flag("--force", text="replace an existing file, or split a hard link")
-    parser.flag("--insist", text="go ahead despite an objection to how the source is read")
+    parser.flag("--diff", text="print the changed lines, and write nothing")
+    parser.flag("--insist", text="go ahead despite an objection, or an unsure plan")
     parser.flag("--dry-run", text="read everything, write nothing, and exit as the real run would")
     parser.add_argument("--invalid", choices=words_for(OnInvalid), help="for invalid input (default: stop)")
     parser.add_argument(
@@ -152,6 +160,13 @@ def _convert(parser: _Parser) -> None:
         help="compose, decompose, or fit the target",
     )
     parser.add_argument("--fallback", metavar="ENC", help="read the stray legacy bytes as ENC")
+    parser.add_argument(
+        "--history",
+        metavar="ENC[:ENC:ENC],...",
+        action="append",
+        default=[],
+        help="what the lines were saved as (then read as, then saved as)",
+    )
     parser.add_argument("--fix", metavar="CODE,...", action="append", default=[], help=", ".join(FIXABLE))
     parser.add_argument(
         "--max-losses", metavar="N", type=count, default=1000, help="to list; 0 for all (default: 1000)"
@@ -181,6 +196,11 @@ def _completion(parser: _Parser) -> None:
 
 COMMANDS: dict[str, tuple[Callable[[_Parser], None], str, str]] = {
     "check": (_check, "Report every problem, at its line, column and byte.", _CHECK_HELP),
+    "mend": (
+        _convert,
+        "Find what happened to a file, and convert it with the plan that undoes that.",
+        _MEND_HELP,
+    ),
     "convert": (
         _convert,
         "Convert or repair text. Any loss stops it before anything is written.",

@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from mojiscope.charsets.decoders.base import is_mark
-from mojiscope.convert.edits import EditCause
+from mojiscope.codes import EditCause
 from mojiscope.document.pages import Document
 from mojiscope.rules.catalogue import FAULTS
 from mojiscope.rules.model import Finding, Severity

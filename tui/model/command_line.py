@@ -1,15 +1,44 @@
-"""Settings, spelled as a command to paste."""
+"""Settings and verdicts, spelled as a command to paste."""
 
+import os
 from collections.abc import Sequence
 
-from mojiscope.tui.model.state import Settings
+from mojiscope.charsets.table import UTF8
+from mojiscope.convert.settings import Settings
+from mojiscope.diagnose.model import Diagnosis, Verdict
+from mojiscope.document.pages import Document
+from mojiscope.document.source import proposed_name
+from mojiscope.rules.model import Setting
 from mojiscope.tui.text.safe_text import path_word
 
 
-def convert_command(settings: Settings, output_words: Sequence[str], path: str) -> str:
-    source = settings.source
+def command_for(name: str, settings: Settings, output_words: Sequence[str], path: str) -> str:
+    source, options = settings.source, settings.plan.options()
     # A name that leaves the byte order to the BOM needs no saying.
     reading = ["-f", source.charset.name] if source and not source.leaves_order_open else []
-    return " ".join(
-        ["mojiscope", "convert", *reading, *settings.plan.options(), *output_words, path_word(path)]
-    )
+    if name == "mend" and options[:2] == ["-t", "utf-8"]:
+        del options[:2]
+    return " ".join(["mojiscope", name, *reading, *options, *output_words, path_word(path)])
+
+
+def with_command(verdict: Verdict, document: Document) -> str:
+    """The story, ending with the one command that acts on it."""
+    if verdict.diagnosis is Diagnosis.NOT_TEXT or not (verdict.plan or verdict.further or verdict.doubt):
+        return verdict.sentence
+    name, reading = document.source.name, document.reading
+    words = ["mojiscope", "mend"]
+    if reading.chosen and not any(remedy.setting is Setting.SOURCE for remedy in verdict.plan):
+        words += ["-f", document.charset.name]
+    # `mend` finds its own steps again; what came from a finding must be asked for.
+    words += [
+        remedy.option
+        for remedy in verdict.plan
+        if not verdict.steps or (remedy.setting is Setting.SOURCE and not verdict.doubt)
+    ]
+    words += [verdict.further.option] if verdict.further else []
+    words += [
+        "-o",
+        path_word(os.path.join(os.path.dirname(name), proposed_name(name, UTF8))),
+        path_word(name),
+    ]
+    return f"{verdict.sentence} {'To see the readings' if verdict.doubt else 'To mend a copy'}: {' '.join(words)}"

@@ -42,7 +42,7 @@ _TABLE = {
         compare|c|compare readings
         explain|i|how this character is encoded
         radix|d|hexadecimal, decimal, binary""",
-    "Convert": """mend|m|take the suggested remedy
+    "Convert": """mend|m|mend: take the whole plan
         write_as|t|write as: target encoding
         bom|b|cycle the BOM mode
         newline|r|cycle the newline mode

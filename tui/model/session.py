@@ -2,28 +2,34 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, NamedTuple, Unpack
 
-from mojiscope.diagnose.verdict import advise
+from mojiscope.convert.settings import Settings
+from mojiscope.diagnose.advice import advise
 from mojiscope.document.pages import Document
 from mojiscope.document.source import Source
 from mojiscope.errors import Problem
-from mojiscope.rules.catalogue import LOSSLESS_FIXES
-from mojiscope.rules.facts import Facts
+from mojiscope.rules.catalogue import FIXABLE
 from mojiscope.rules.model import Advice, Remedy, Setting
 from mojiscope.tui.model.cells import Cell, PreviewPages
 from mojiscope.tui.model.jobs import Emit, Errand, Job, Message, Progress, Work
-from mojiscope.tui.model.state import Settings, State, StateChanges
+from mojiscope.tui.model.state import State, StateChanges
 from mojiscope.tui.model.survey import Survey
 from mojiscope.tui.text.styles import StyleName
 
 if TYPE_CHECKING:
-    from mojiscope.convert.converter import Converter
     from mojiscope.convert.run import Outcome
-    from mojiscope.diagnose.suggest.readings import Suggestions
+    from mojiscope.diagnose.candidates import Suggestions
+    from mojiscope.history.repair import Repair
 
 # Runs something, turns a Problem into a notice, and has the screen drawn again.
 Guard = Callable[[Callable[[], None]], None]
+
+
+class Settled(NamedTuple):
+    """What the planner has worked out for the plan."""
+
+    repair: "Repair | None"
 
 
 class Session:
@@ -37,6 +43,7 @@ class Session:
         # The dry run of the plan: its progress, then its outcome.
         self.trial: Progress | Outcome | Problem | None = None
         self._preview: PreviewPages | None = None
+        self._settled: Settled | None = None
         self._trial_job: Job | None = None
         self._suggest_job: Job | None = None
         # The jump that is under way, if any.
@@ -75,7 +82,7 @@ class Session:
             self.survey.stop()
             self.survey = survey
         if source is not self.source or state.settings != before.settings:
-            self._preview, self.trial = None, None
+            self._preview, self.trial, self._settled = None, None, None
             _cancel(self._trial_job)
             self._trial_job = None
         if source is not self.source:
@@ -140,24 +147,31 @@ class Session:
         if wants_trial and not self._trial_job:
             self._trial_job = self.start_fallible_job(self._try_plan, self._take_trial)
 
-    def _take_trial(self, message: "Progress | Outcome | Problem") -> None:
-        self.trial = message
-
-    def converter(self, facts: Facts | None = None) -> "Converter":
-        from mojiscope.convert.converter import Converter
-
-        return Converter(facts or Facts(self.document), self.state.settings.plan)
+    def _take_trial(self, message: "Settled | Progress | Outcome | Problem") -> None:
+        if isinstance(message, Settled):
+            self._settled = message
+        else:
+            self.trial = message
 
     @property
-    def preview(self) -> PreviewPages:
-        self._preview = self._preview or PreviewPages(self.converter(self.survey.examiner.facts))
+    def preview(self) -> PreviewPages | None:
+        """None until the planner has answered."""
+        from mojiscope.diagnose.preparation import converter_with
+
+        plan = self.state.settings.plan
+        if not self._preview and (self._settled or not plan.needs_planner):
+            repair = self._settled.repair if self._settled else None
+            self._preview = PreviewPages(converter_with(self.document, plan, repair, nearsighted=True))
         return self._preview
 
-    def _try_plan(self, emit: "Emit[Progress | Outcome]") -> None:
+    def _try_plan(self, emit: "Emit[Settled | Progress | Outcome]") -> None:
         from mojiscope.convert.run import run
         from mojiscope.convert.summary import completed
+        from mojiscope.diagnose.preparation import converter_with, repair_for
 
-        converter = self.converter()
+        plan = self.state.settings.plan
+        emit(Settled(repair := repair_for(self.document, plan)))
+        converter = converter_with(self.document, plan, repair, counts_remaining=True)
         emit(completed(run(converter, progress=self.progress_to(emit)), converter))
 
     def progress_to(self, emit: Emit[Progress]) -> Callable[[int], None]:
@@ -167,7 +181,7 @@ class Session:
 
     def ask_for_suggestions(self) -> None:
         def work(emit: "Emit[Suggestions]") -> None:
-            from mojiscope.diagnose.suggest.readings import suggest
+            from mojiscope.diagnose.candidates import suggest
 
             emit(suggest(self.source))
 
@@ -177,28 +191,31 @@ class Session:
         if not (self.suggestions or (self._suggest_job and self._suggest_job.is_running)):
             self._suggest_job = self.start_job(work, receive)
 
-    def file_advice(self) -> Advice | None:
-        """The verdict; once that is acted on, the next damage that can be mended without loss."""
-        verdict, settings = self.survey.verdict, self.state.settings
-        if not verdict or not (verdict.advice.remedy and settings.has(verdict.advice.remedy)):
-            return verdict.advice if verdict else None
-        if (remedy := verdict.remedy_for_faults) and not settings.has(remedy):
-            return Advice("The file also holds stray bytes.", remedy)
-        for code in LOSSLESS_FIXES:
-            if self.survey.index.counts[code] and code not in settings.plan.fixes:
-                return Advice(f"The file also holds {code}.", Remedy(Setting.FIX, code))
-        return verdict.advice
-
     def cursor_advice(self) -> Advice | None:
-        cell = self.cell
-        return (
-            advise(cell.finding, self.survey.examiner, self.survey.verdict) if cell and cell.finding else None
-        )
+        cell, survey = self.cell, self.survey
+        return advise(cell.finding, survey.examiner.facts, survey.verdict) if cell and cell.finding else None
 
-    def next_remedy(self) -> Remedy | None:
-        """What `m` would do."""
-        remedies = (advice.remedy for advice in (self.cursor_advice(), self.file_advice()) if advice)
-        return next((remedy for remedy in remedies if remedy and not self.state.settings.has(remedy)), None)
+    @property
+    def has_taken_plan(self) -> bool:
+        """Whether the verdict's plan is in force, or a reading of the user's choice in place of an unsure one."""
+        verdict, settings = self.survey.verdict, self.state.settings
+        if verdict and verdict.doubt:
+            return bool(settings.plan.histories or settings.plan.fallback) or not verdict.alternatives
+        return not verdict or all(map(settings.has, verdict.plan))
+
+    def takes(self, remedy: Remedy) -> bool:
+        """Whether `m` would see to it."""
+        return self.state.settings.with_remedies(self.next_remedies()).has(remedy)
+
+    def next_remedies(self) -> tuple[Remedy, ...]:
+        """What `m` would do: the whole plan, and after that what remains."""
+        verdict, advice = self.survey.verdict, self.cursor_advice()
+        if verdict and not self.has_taken_plan:
+            return verdict.plan
+        remaining = [advice.remedy if advice else None, verdict.further if verdict else None]
+        codes = (code for code in FIXABLE if self.survey.index.counts[code])
+        remaining += (Remedy(Setting.FIX, code) for code in codes if not (verdict and verdict.doubt))
+        return tuple(remedy for remedy in remaining if remedy and not self.state.settings.has(remedy))[:1]
 
 
 def _cancel(job: Job | Errand | None) -> None:

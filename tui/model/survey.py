@@ -6,11 +6,12 @@ from contextlib import closing
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from mojiscope.diagnose.verdict import Verdict, judge
+from mojiscope.codes import Code
+from mojiscope.diagnose.model import Verdict
+from mojiscope.diagnose.verdict import judge, unplaced_findings
 from mojiscope.document.pages import Document
 from mojiscope.document.tally import Position
 from mojiscope.errors import Problem
-from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Finding, Severity
 from mojiscope.scan.examine import Examiner, refusal
@@ -39,6 +40,11 @@ class CsvCheckpoint(NamedTuple):
 
 ScanMessage = Stretch | ScanEnded | Verdict | CsvCheckpoint
 StartJob = Callable[[Work[ScanMessage], Emit[ScanMessage | Problem]], Job]
+
+
+def _changes_findings(verdict: Verdict) -> bool:
+    """Mojibake is found by what the planner makes of the first scan."""
+    return bool(verdict.repair and (verdict.repair.has_mojibake or verdict.repair.wrapping))
 
 
 class Survey:
@@ -75,7 +81,12 @@ class Survey:
 
     def count_everything(self) -> None:
         """Scan again with no budget, if the first scan ran out of it."""
-        if self._start_job and self.is_scanned and not (self.index.counts_are_exact or self._recount):
+        if (
+            self._start_job
+            and self.is_scanned
+            and self.verdict
+            and not (self.index.counts_are_exact or self._recount)
+        ):
             self._filling = self._new_index()
             self._recount = self._start_job(partial(self._scan, None), self._receive)
 
@@ -94,20 +105,43 @@ class Survey:
         return self.index.counts | self._filling.counts
 
     def _scan(self, budget: int | None, emit: Emit[ScanMessage]) -> None:
-        examiner = Examiner(
-            Facts(self.document), frozenset() if self.refusal else self.codes, self.examiner.level
+        examiner = self._examiner_with(self.verdict, nearsighted=False)
+        index = self._scan_once(examiner, budget, self.verdict, emit)
+        if not budget:
+            return
+        emit(verdict := judge(examiner, index))
+        if _changes_findings(verdict):
+            index = self._scan_once(self._examiner_with(verdict, nearsighted=False), budget, verdict, emit)
+        for checkpoint in cells.checkpoints() if index.counts and (cells := self._table()) else ():
+            emit(CsvCheckpoint(*checkpoint))
+
+    def _examiner_with(self, verdict: Verdict | None, *, nearsighted: bool) -> Examiner:
+        repair = verdict.repair if verdict and verdict.repair and not verdict.repair.opens_in else None
+        codes = frozenset() if self.refusal and not nearsighted else self.examiner.codes
+        return Examiner(
+            Facts(self.document, nearsighted=nearsighted, repair=repair), codes, self.examiner.level
         )
+
+    def _scan_once(
+        self, examiner: Examiner, budget: int | None, verdict: Verdict | None, emit: Emit[ScanMessage]
+    ) -> Index:
         index = Index(self.document)
         with closing(scan(examiner, budget)) as stretches:
             for stretch in stretches:
                 index.add(stretch)
                 emit(stretch)
-        index.add_whole_file(whole_file_findings(examiner, index))
+        index.add_whole_file(
+            whole_file_findings(examiner, index) + (unplaced_findings(verdict) if verdict else [])
+        )
         emit(ScanEnded(index.whole_file))
-        if budget:
-            emit(judge(examiner, index))
-            for checkpoint in cells.checkpoints() if index.counts and (cells := self._table()) else ():
-                emit(CsvCheckpoint(*checkpoint))
+        return index
+
+    def _take_verdict(self, verdict: Verdict) -> None:
+        self.verdict, self.examiner = verdict, self._examiner_with(verdict, nearsighted=True)
+        if _changes_findings(verdict):
+            self.index = self._filling = self._new_index()
+            self.is_scanned = False
+        self.pages = SourcePages(self.examiner, self.index.whole_file)
 
     def _receive(self, message: ScanMessage | Problem) -> None:
         if isinstance(message, Problem):
@@ -115,7 +149,7 @@ class Survey:
         elif isinstance(message, Stretch):
             self._filling.add(message)
         elif isinstance(message, Verdict):
-            self.verdict = message
+            self._take_verdict(message)
         elif isinstance(message, ScanEnded):
             self.index, self.is_scanned = self._filling, True
             self.index.add_whole_file(message.whole_file)
@@ -159,8 +193,10 @@ class Survey:
         while backwards and page >= self.index.scanned_pages:
             yield self.wait()
         while True:
-            reach, was_scanned = self.index.scanned_pages, self.is_scanned
-            if was_scanned or not self.index.is_complete or backwards:
+            # Until the verdict, a page that seems clean may yet hold mojibake.
+            reach = self.index.scanned_pages if self.verdict else page
+            was_scanned = self.is_scanned and self.verdict is not None
+            if self.is_scanned or not self.index.is_complete or backwards:
                 for found in by_page(
                     self.examiner, self.index, codes & self.codes, page, backwards=backwards
                 ):

@@ -8,7 +8,7 @@ from mojiscope.charsets import aliases
 from mojiscope.charsets.aliases import Choice
 from mojiscope.charsets.languages import usual_encodings
 from mojiscope.charsets.table import CHARSETS
-from mojiscope.tui.model.state import Settings
+from mojiscope.convert.settings import Settings
 from mojiscope.tui.screens.dialog import Host
 from mojiscope.tui.screens.filtered import FilteredList
 from mojiscope.tui.text.rows import Row

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from mojiscope.diagnose.verdict import advise
-from mojiscope.rules.codes import Code
+from mojiscope.codes import Code
+from mojiscope.diagnose.advice import advise
 from mojiscope.rules.model import Finding, Severity
 from mojiscope.scan.severity import codes_at, finding_severity, severity_of
 from mojiscope.tui.model.jobs import Errand
@@ -103,7 +103,7 @@ class Findings(Dialog):
             place = survey.place(finding.offset)
             where = f"{place.line}:{place.column}" if place else f"@{finding.offset}"
             is_error = severity_of(finding.code, survey.examiner.facts) is Severity.ERROR
-            sentence = advise(finding, survey.examiner, survey.verdict).sentence
+            sentence = advise(finding, survey.examiner.facts, survey.verdict).sentence
             self._rows[key] = [
                 (f"{where:>9} ", ""),
                 (f"{finding.code} ", "bad" if is_error else "title"),

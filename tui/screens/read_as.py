@@ -1,7 +1,7 @@
 """`e`: the encoding to read the file in, suggestions first."""
 
 from mojiscope.charsets.aliases import Choice
-from mojiscope.tui.model.state import Settings
+from mojiscope.convert.settings import Settings
 from mojiscope.tui.screens.charset_list import CharsetList, Option
 from mojiscope.tui.screens.dialog import Dialog, Host
 from mojiscope.tui.text.rows import Row, wrap
@@ -63,7 +63,7 @@ class ReadAs(CharsetList):
                         )
                     )
                 return row
-        return [(self._suggestions.advice.sentence, "dim")]
+        return [(self._suggestions.verdict.sentence, "dim")]
 
 
 def open_dialog(host: Host) -> Dialog:

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from mojiscope.charsets.aliases import Choice
 from mojiscope.charsets.table import WINDOWS_1252, Family
+from mojiscope.codes import Code
 from mojiscope.convert.plan import Plan
 from mojiscope.convert.policies import Declaration, Normalize, OnInvalid, OnUnmappable
+from mojiscope.convert.settings import Settings
 from mojiscope.rules.catalogue import CODES, FIXABLE
-from mojiscope.rules.codes import Code
 from mojiscope.rules.model import Setting
-from mojiscope.tui.model.state import Settings, after
+from mojiscope.tui.model.state import after
 from mojiscope.tui.screens.charset_list import CharsetList, Option
 from mojiscope.tui.screens.dialog import Dialog, Host
 from mojiscope.tui.screens.widgets import Picker, in_columns
@@ -56,7 +57,7 @@ class Repairs(Dialog):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self._picker = Picker()
-        if remedy := self.session.next_remedy():
+        for remedy in self.session.next_remedies()[:1]:
             name = remedy.value if remedy.setting is Setting.FIX else remedy.setting
             self._picker.index = _SETTINGS.index(name) if name in _SETTINGS else 0
 
@@ -115,11 +116,8 @@ class Repairs(Dialog):
         if name in FIXABLE:
             return settings.with_plan(settings.plan._replace(fixes=settings.plan.fixes ^ {Code(name)}))
         if name == "fallback":
-            likely = (
-                verdict.suspect
-                if verdict and verdict.suspect and verdict.suspect.extends_ascii
-                else WINDOWS_1252
-            )
+            histories = verdict.repair.histories if verdict and verdict.repair else ()
+            likely = next((one.saved_as for one in histories if not one.saved_as.is_unicode), WINDOWS_1252)
             return settings.with_plan(
                 settings.plan._replace(fallback=None if settings.plan.fallback else likely)
             )

@@ -6,8 +6,11 @@ from mojiscope.convert import output
 from mojiscope.convert.converter import Converter
 from mojiscope.convert.run import Outcome
 from mojiscope.convert.summary import completed
+from mojiscope.diagnose.preparation import converter_for
+from mojiscope.document.source import proposed_name
 from mojiscope.errors import Problem
-from mojiscope.tui.model.command_line import convert_command
+from mojiscope.rules.facts import Facts
+from mojiscope.tui.model.command_line import command_for
 from mojiscope.tui.model.jobs import Emit, Job, Progress
 from mojiscope.tui.screens.dialog import Dialog, Host
 from mojiscope.tui.screens.review_facts import Fact, OutcomeFacts, plan_facts
@@ -29,8 +32,11 @@ class Review(Dialog):
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)
-        source, self._converter = self.session.source, self.session.converter()
-        name = output.proposed_name(source.name, self._converter.target)
+        source, self._converter = (
+            self.session.source,
+            Converter(Facts(self.session.document), self.session.state.settings.plan),
+        )
+        name = proposed_name(source.name, self._converter.target)
         self._field = Field(os.path.join(os.path.dirname(source.path or ""), name))
         self._picker, self._list_top = Picker(), 0
         self._known: OutcomeFacts | None = None
@@ -53,7 +59,7 @@ class Review(Dialog):
     def command(self) -> str:
         output_words = ["-o", path_word(self._path), *["--force"] * self._asks_to_replace]
         settings = self.session.state.settings._replace(plan=self._converter.plan)
-        return convert_command(settings, output_words, self.session.source.path or "-")
+        return command_for("convert", settings, output_words, self.session.source.path or "-")
 
     def _facts(self) -> list[Fact]:
         facts, trial = plan_facts(self._converter), self.session.trial
@@ -171,10 +177,9 @@ class Review(Dialog):
             raise Problem(f"the source {change} since it was opened; press Esc, then R to reload")
 
         def work(emit: Emit[Progress | Outcome]) -> None:
-            outcome = output.write_file(
-                self._converter, path, replace=replace, progress=session.progress_to(emit)
-            )
-            emit(completed(outcome, self._converter) if outcome.is_refused else outcome)
+            converter = converter_for(session.document, self._converter.plan)
+            outcome = output.write_file(converter, path, replace=replace, progress=session.progress_to(emit))
+            emit(completed(outcome, converter) if outcome.is_refused else outcome)
 
         self._before, self._progress = _identity(path), 0.0
         self._writing = session.start_fallible_job(work, self._receive, self._ended, writes=path)

@@ -5,7 +5,7 @@ from functools import cached_property
 from mojiscope.convert.converter import Converter
 from mojiscope.convert.losses import Loss, describe_loss, grouped
 from mojiscope.convert.run import Outcome
-from mojiscope.convert.summary import changes_made
+from mojiscope.convert.summary import changes_made, still_there
 from mojiscope.tui.text import wording
 from mojiscope.tui.text.rows import Part, Row
 from mojiscope.unicode.characters import plural
@@ -42,6 +42,8 @@ class OutcomeFacts:
         facts.append(("Size", [(f"{sizes}, {plural(outcome.code_points, 'code point')}", "")]))
         if changes := changes_made(outcome, converter.plan):
             facts.append(("Changes", [(", ".join(changes), "")]))
+        if outcome.remaining:
+            facts.append(("Remains", [(still_there(outcome), "warning")]))
         return [*facts, ("Losses", self._loss_summary())]
 
     def _loss_summary(self) -> Row:

@@ -4,10 +4,11 @@ import re
 from contextlib import suppress
 
 from mojiscope.convert.plan import Plan
+from mojiscope.convert.settings import Settings
 from mojiscope.document import user_input
 from mojiscope.document.source import Source
 from mojiscope.errors import Problem
-from mojiscope.tui.model.state import Settings, State
+from mojiscope.tui.model.state import State
 from mojiscope.tui.screens.dialog import Dialog, Host
 from mojiscope.tui.screens.prompt import Prompt
 from mojiscope.tui.text.rows import Row

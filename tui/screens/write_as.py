@@ -1,7 +1,7 @@
 """`t`: the encoding to write."""
 
 from mojiscope.charsets.aliases import Choice
-from mojiscope.tui.model.state import Settings
+from mojiscope.convert.settings import Settings
 from mojiscope.tui.screens.charset_list import CharsetList, Option
 from mojiscope.tui.screens.dialog import Dialog, Host
 

@@ -3,11 +3,13 @@
 from mojiscope.convert.plan import Plan
 from mojiscope.convert.policies import Bom, Newline, OnInvalid, OnUnmappable
 from mojiscope.document.pages import Document
+from mojiscope.history.model import AS_IT_STANDS
 from mojiscope.rules.model import Remedy, Setting
 
 _REMEDIES = {
     Setting.SOURCE: "reads it as {}",
     Setting.FALLBACK: "reads those bytes as {}",
+    Setting.HISTORY: "undoes it",
     Setting.INVALID: "sets invalid bytes to {}",
     Setting.NEWLINE: "writes {} line ends",
     Setting.BOM: "removes the BOM",
@@ -43,4 +45,8 @@ def repair_count(plan: Plan) -> int:
         plan.normalize,
         plan.fallback,
     )
-    return len(plan.fixes) + sum(map(bool, policies))
+    return (
+        len(plan.fixes)
+        + sum(history != AS_IT_STANDS for history in plan.histories)
+        + sum(map(bool, policies))
+    )

@@ -28,3 +28,12 @@ def decoder_for(charset: Charset) -> Decoder:
             from mojiscope.charsets.decoders.single_byte import SingleByte
 
             return SingleByte(charset)
+
+
+@cache
+def is_latin(charset: Charset) -> bool:
+    """Whether its words are mostly ASCII, so that its other bytes seldom meet and pass for UTF-8."""
+    if not charset.is_single_byte:
+        return False
+    letters = [c for c in decoder_for(charset).decode(bytes(range(0x80, 0x100))) if c.isalpha()]
+    return sum(letter < "\u0250" for letter in letters) * 2 >= len(letters)

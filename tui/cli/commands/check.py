@@ -4,8 +4,10 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
+from itertools import islice
 
 from mojiscope.charsets.aliases import resolve
+from mojiscope.diagnose.model import Diagnosis
 from mojiscope.diagnose.report import Report, ReportedFinding
 from mojiscope.document.pages import Document
 from mojiscope.document.source import STDIN, Source
@@ -18,6 +20,10 @@ from mojiscope.tui.cli.commands.files import Found, contents_of, for_each
 from mojiscope.tui.cli.console import complain, progress_bar, say
 from mojiscope.unicode.characters import plural
 
+_USUAL_LIMIT = 100
+# For a file that is wholly in another encoding, where every finding says the same.
+_EXAMPLES = 3
+
 
 def run(options: Namespace) -> int:
     return Check(options).run()
@@ -29,7 +35,8 @@ class Check:
         self._options, self._only_plain_text = options, only_plain_text
         self._choice = resolve(options.source) if options.source else None
         self._ignored = parse_codes(",".join(options.ignore))
-        self._limit = 1 if options.quiet else options.max_findings or None
+        most = _USUAL_LIMIT if options.max_findings is None else options.max_findings
+        self._limit = 1 if options.quiet else most or None
         self._walking = False
         self._checked = self._flawed = self._skipped = self._unreadable = 0
 
@@ -89,7 +96,9 @@ class Check:
 
     def _print_text(self, report: Report) -> None:
         name, listed = report.document.source.name, 0
-        for entry in report.entries():
+        is_all_alike = report.has_findings and report.verdict.diagnosis is Diagnosis.OTHER_ENCODING
+        most = _EXAMPLES if is_all_alike and self._options.max_findings is None else None
+        for entry in islice(report.entries(), most):
             cell = f"record {entry.cell[0]}, field {entry.cell[1]}, " if entry.cell else ""
             where = f"{name}:{entry.position.line}:{entry.position.column}: "
             code = entry.finding.code, entry.severity.label
@@ -100,11 +109,15 @@ class Check:
             )
             listed += 1
         if listed:
-            more = f"; {listed} listed (--max-findings 0 lists all)" if report.has_more else ""
+            more = (
+                f"; {listed} listed (--max-findings 0 lists all)"
+                if listed < report.index.counts.total()
+                else ""
+            )
             say((f"{name}: ", "title"), report.counts_in_words() + more)
-            say((f"{name}: ", "title"), report.verdict.advice.for_commands)
+            say((f"{name}: ", "title"), _summary(report))
         elif len(self._options.paths) <= 1 and not self._walking:
-            say((f"{name}: ", "title"), ("no findings", "good"), f". {report.verdict.advice.for_commands}")
+            say((f"{name}: ", "title"), ("no findings", "good"), f". {_summary(report)}")
 
     def _print_json(self, report: Report) -> None:
         """Written piece by piece, since there may be millions of findings."""
@@ -121,12 +134,21 @@ class Check:
             "newlines": total.newlines,
             "invalid_sequences": total.invalid,
             "diagnosis": report.verdict.diagnosis.value,
-            "summary": report.verdict.advice.for_commands,
+            "confidence": report.verdict.confidence,
+            "summary": _summary(report),
         }
         sys.stdout.write(dumps(facts)[:-1] + ', "findings": [')
         for number, entry in enumerate(report.entries()):
             sys.stdout.write(", " * bool(number) + dumps(as_json(entry)))
         sys.stdout.write(f'], "more_findings": {dumps(report.has_more)}}}\n')
+
+
+def _summary(report: Report) -> str:
+    if report.verdict.diagnosis is Diagnosis.CLEAN:
+        return report.verdict.sentence
+    from mojiscope.tui.model.command_line import with_command
+
+    return with_command(report.verdict, report.document)
 
 
 def as_json(entry: ReportedFinding) -> dict[str, object]:

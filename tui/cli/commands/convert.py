@@ -16,23 +16,26 @@ from mojiscope.convert.plan import Plan
 from mojiscope.convert.policies import Bom, Declaration, Newline, Normalize, OnInvalid, OnUnmappable
 from mojiscope.convert.run import Outcome, Progress
 from mojiscope.convert.run import run as convert_all
+from mojiscope.convert.settings import Settings
+from mojiscope.diagnose.model import Verdict
+from mojiscope.diagnose.preparation import converter_for
 from mojiscope.document.pages import Document
 from mojiscope.document.source import Source, open_source
 from mojiscope.errors import Problem
+from mojiscope.history.model import parse_histories
 from mojiscope.rules.catalogue import FIXABLE, parse_codes
-from mojiscope.rules.facts import Facts
 from mojiscope.tui.cli.commands import encodings
 from mojiscope.tui.cli.commands.convert_report import ConversionReport
 from mojiscope.tui.cli.commands.destinations import Destinations
 from mojiscope.tui.cli.commands.files import for_each
-from mojiscope.tui.cli.console import complain, progress_bar, remark
+from mojiscope.tui.cli.console import complain, progress_bar, remark, say
 from mojiscope.tui.text.safe_text import visible
 
 
 def run(options: Namespace) -> int:
     if options.list:
         return encodings.run(options)
-    return _Convert(options).run()
+    return Convert(options).run()
 
 
 def _without_suffixes(name: str) -> tuple[str, bool]:
@@ -61,35 +64,46 @@ def plan_from(options: Namespace) -> Plan:
         fallback=resolve(options.fallback).charset if options.fallback else None,
         fixes=parse_codes(",".join(options.fix), FIXABLE),
         insist=options.insist,
+        histories=parse_histories(",".join(options.history)),
     )
 
 
-class _Job(NamedTuple):
+class Job(NamedTuple):
     converter: Converter
     destination: str | None  # None for standard output
+    verdict: Verdict | None = None
+    stop: Outcome | None = None  # a refusal that is known before any run
 
 
-class _Convert:
+class Convert:
     def __init__(self, options: Namespace) -> None:
-        self._options, self._plan = options, plan_from(options)
-        self._choice = resolve(options.source.partition("//")[0]) if options.source else None
+        self.options = options
+        choice = resolve(options.source.partition("//")[0]) if options.source else None
+        self.settings = Settings(choice, plan_from(options))
         self._destinations = Destinations(options)
         self._most_losses = options.max_losses or sys.maxsize
 
     def run(self) -> int:
         paths = self._destinations.paths
-        if len(paths) > 1 and self._destinations.is_one_stream:
+        if len(paths) > 1 and self._destinations.is_one_stream and not self.options.diff:
             return self._join(paths)
         return for_each(paths, self._convert)
 
-    def _job(self, source: Source, *, follows_another: bool = False) -> _Job:
-        # A second BOM in one stream would be content.
-        plan = self._plan._replace(bom=Bom.REMOVE) if follows_another else self._plan
-        converter = Converter(Facts(Document(source, self._choice)), plan)
-        destination = self._destinations.of(source, converter.target)
+    def prepare(self, source: Source, settings: Settings) -> Job:
+        return Job(converter_for(Document(source, settings.source), settings.plan), None)
+
+    def report_on(self, job: Job, outcome: Outcome) -> ConversionReport:
+        return ConversionReport(job.converter, outcome, job.destination, self.options)
+
+    def _job(self, source: Source, *, follows_another: bool = False) -> Job:
+        settings = self.settings
+        if follows_another:  # a second BOM in one stream would be content
+            settings = settings.with_plan(settings.plan._replace(bom=Bom.REMOVE))
+        job = self.prepare(source, settings)
+        destination = None if self.options.diff else self._destinations.of(source, job.converter.target)
         if destination is None and output.is_source(os.fstat(1), source):
             raise Problem(f"standard output is {source.name} itself; use --in-place")
-        return _Job(converter, destination)
+        return job._replace(destination=destination)
 
     def _convert(self, source: Source) -> int:
         job = self._job(source)
@@ -120,26 +134,31 @@ class _Convert:
                 break
         return worst
 
-    def _report(self, job: _Job, outcome: Outcome) -> int:
-        options = self._options
+    def _report(self, job: Job, outcome: Outcome) -> int:
+        options = self.options
         if job.destination and not outcome.is_refused:
             self._destinations.note_written(job.destination)
-        report = ConversionReport(job.converter, outcome, job.destination, options)
+        report = self.report_on(job, outcome)
         if options.json:
-            report.print_json(
-                sys.stdout if job.destination or options.dry_run else sys.stderr, self._most_losses
-            )
+            stream = sys.stdout if (job.destination or options.dry_run) and not options.diff else sys.stderr
+            report.print_json(stream, self._most_losses, self._destinations.words)
         if outcome.is_refused or outcome.loss_count or not (options.quiet or options.json):
             report.summarise(self._destinations.words)
         return int(outcome.is_refused)
 
-    def _try(self, job: _Job) -> Outcome:
+    def _try(self, job: Job) -> Outcome:
         source = job.converter.document.source
+        if job.stop:
+            return job.stop
         with progress_bar(source.name, source.size) as progress:
             return convert_all(job.converter, None, progress, self._most_losses)
 
-    def _write(self, job: _Job) -> Outcome:
-        options, source = self._options, job.converter.document.source
+    def _write(self, job: Job) -> Outcome:
+        options, source = self.options, job.converter.document.source
+        if job.stop:
+            return job.stop
+        if options.diff:
+            return self._print_diff(job)
         links = source.status.st_nlink if source.status else 1
         if options.in_place and links > 1 and (stopped := self._against_splitting(job, links)):
             return stopped
@@ -154,25 +173,40 @@ class _Convert:
             with progress_bar(source.name, source.size) as progress:
                 return self._write_bytes(job, progress)
 
-    def _write_bytes(self, job: _Job, progress: Progress) -> Outcome:
+    def _print_diff(self, job: Job) -> Outcome:
+        from mojiscope.convert.differences import hunks
+
+        outcome, name = self._try(job), job.converter.document.source.name
+        for number, hunk in enumerate(() if outcome.objection else hunks(job.converter)):
+            if not number:
+                say((f"--- {name}", "title"))
+                say((f"+++ {name}", "title"))
+            say((f"@@ -{hunk.old_line},{len(hunk.old)} +{hunk.new_line},{len(hunk.new)} @@", "label"))
+            for line in hunk.old:
+                say(("-" + line.removesuffix("\n"), "bad"))
+            for line in hunk.new:
+                say(("+" + line.removesuffix("\n"), "good"))
+        return outcome
+
+    def _write_bytes(self, job: Job, progress: Progress) -> Outcome:
         if job.destination is None:
             sys.stdout.flush()
             return output.write_stream(job.converter, 1, progress, self._most_losses)
         return output.write_file(
             job.converter,
             job.destination,
-            replace=self._options.force,
-            in_place=self._options.in_place,
+            replace=self.options.force,
+            in_place=self.options.in_place,
             progress=progress,
             most_losses=self._most_losses,
         )
 
-    def _against_splitting(self, job: _Job, links: int) -> Outcome | None:
+    def _against_splitting(self, job: Job, links: int) -> Outcome | None:
         """The outcome, if a file with several names is not to be replaced."""
         outcome = self._try(job)
         if outcome.is_refused or outcome.is_unchanged:
             return outcome
-        if self._options.force:
+        if self.options.force:
             warning = f"it has {links} hard links, and the others keep the old bytes"
             remark((f"{job.destination}: ", "title"), ("warning: ", "warning"), warning)
             return None

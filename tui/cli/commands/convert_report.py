@@ -4,12 +4,13 @@ from argparse import Namespace
 from collections.abc import Sequence
 from typing import TextIO
 
+from mojiscope.codes import Cause
 from mojiscope.convert.converter import Converter
-from mojiscope.convert.edits import Cause
 from mojiscope.convert.losses import Loss, describe_loss, grouped
 from mojiscope.convert.objections import Objection
 from mojiscope.convert.policies import Newline, OnInvalid, OnUnmappable
 from mojiscope.convert.run import Outcome, every_loss
+from mojiscope.convert.settings import Settings
 from mojiscope.convert.summary import changes_made, completed
 from mojiscope.rules.model import Setting
 from mojiscope.tui.cli.console import Part, remark
@@ -22,22 +23,22 @@ class ConversionReport:
     def __init__(
         self, converter: Converter, outcome: Outcome, destination: str | None, options: Namespace
     ) -> None:
-        self._converter, self._outcome, self._destination = converter, outcome, destination
+        self.converter, self.outcome, self._destination = converter, outcome, destination
         self._is_left_alone = options.in_place and outcome.is_unchanged and not outcome.is_refused
-        self._is_written = not (outcome.is_refused or options.dry_run or self._is_left_alone)
-        self._name: Part = (f"{converter.document.source.name}: ", "title")
+        self._is_written = not (outcome.is_refused or options.dry_run or options.diff or self._is_left_alone)
+        self.name: Part = (f"{converter.document.source.name}: ", "title")
 
-    def print_json(self, stream: TextIO, most_losses: int) -> None:
+    def print_json(self, stream: TextIO, most_losses: int, output_words: Sequence[str]) -> None:
         """Written piece by piece, since there may be millions of losses."""
         from json import dumps
 
-        document, outcome = self._converter.document, self._outcome
+        document, outcome = self.converter.document, self.outcome
         before = {
             "path": document.source.name,
             "output": self._destination,
             "written": self._is_written,
             "from": document.charset.name,
-            "to": self._converter.target.name,
+            "to": self.converter.target.name,
             "input_bytes": document.size,
             "output_bytes": outcome.output_bytes,
             "code_points": outcome.code_points,
@@ -49,57 +50,88 @@ class ConversionReport:
             },
             "refusal": outcome.objection.for_commands if outcome.objection else None,
             "unchanged": outcome.is_unchanged and not outcome.is_refused,
+            **self.more_json(output_words),
         }
         stream.write(dumps(before)[:-1] + ', "losses": [')
-        for number, loss in enumerate(every_loss(self._converter, outcome, most_losses)):
+        for number, loss in enumerate(every_loss(self.converter, outcome, most_losses)):
             stream.write(", " * bool(number) + dumps(_loss_as_json(loss)))
         stream.write(f"], {dumps(after)[1:]}\n")
 
+    def more_json(self, output_words: Sequence[str]) -> dict[str, object]:
+        return {}
+
+    def ways_past_invalid_input(self) -> list[str]:
+        from mojiscope.diagnose.report import Report
+        from mojiscope.tui.model.command_line import with_command
+
+        converter, document = self.converter, self.converter.document
+        verdict, given = Report(document, limit=1).verdict, Settings(None, converter.plan)
+        is_news = verdict.doubt or any(
+            remedy.setting is Setting.SOURCE or not given.has(remedy) for remedy in verdict.plan
+        )
+        can_keep = converter.target == document.charset and document.decoder.code_unit == 1
+        policies = f"--invalid {'keep, ' if can_keep else ''}replace, skip or escape"
+        return [
+            *([with_command(verdict, document)] if is_news else []),
+            f"To go on despite invalid input: {policies}",
+        ]
+
+    def _ways_out(self) -> list[str]:
+        plan, outcome, ways = self.converter.plan, self.outcome, []
+        if outcome.edits[Cause.INVALID] and plan.invalid == OnInvalid.STOP:
+            ways += self.ways_past_invalid_input()
+        if outcome.lost_total and plan.unmappable == OnUnmappable.STOP:
+            alternatives = " or ".join(outcome.lossless_options)
+            ways.append(
+                f"To keep the characters that {self.converter.target.name} would lose: {alternatives}"
+            )
+            ways.append("To go on without them: --unmappable replace, skip, xml or escape")
+        return ways
+
     def summarise(self, output_words: Sequence[str]) -> None:
-        converter, outcome = self._converter, completed(self._outcome, self._converter)
+        converter, outcome = self.converter, completed(self.outcome, self.converter)
         _list_losses(converter, outcome)
         if outcome.objection:
             self._explain(outcome.objection, output_words)
         if outcome.stopped_by_losses:
-            remark(self._name, ("nothing written: ", "error"), plural(outcome.loss_count, "loss"))
-            for way_out in _ways_out(converter, outcome):
+            remark(self.name, ("nothing written: ", "error"), plural(outcome.loss_count, "loss"))
+            for way_out in self._ways_out():
                 remark("  ", way_out)
         if self._is_left_alone:
-            remark(self._name, ("unchanged", "good"), ": it is already as asked, and was left alone")
+            remark(self.name, ("unchanged", "good"), ": it is already as asked, and was left alone")
         elif not outcome.is_refused:
             self._describe_output()
 
     def _explain(self, objection: Objection, output_words: Sequence[str]) -> None:
-        stopped: list[Part] = [self._name, ("nothing written: ", "error")]
+        stopped: list[Part] = [self.name, ("nothing written: ", "error")]
         if not objection.can_insist:
             is_label = any(remedy.setting is Setting.DECLARATION for remedy in objection.remedies)
             remark(*stopped, objection.for_commands + ", or --declaration keep to leave it" * is_label)
             return
         from mojiscope.charsets.aliases import Choice
-        from mojiscope.tui.model.command_line import convert_command
-        from mojiscope.tui.model.state import Settings
+        from mojiscope.tui.model.command_line import command_for
 
         remark(*stopped, objection.sentence)
-        document = self._converter.document
-        given = Settings(Choice(document.charset) if document.reading.chosen else None, self._converter.plan)
+        document = self.converter.document
+        given = Settings(Choice(document.charset) if document.reading.chosen else None, self.converter.plan)
         if objection.remedies:
             right = given.with_remedies(objection.remedies)
-            remark("  Instead: ", convert_command(right, output_words, document.source.name))
+            remark("  Instead: ", command_for("convert", right, output_words, document.source.name))
         remark("  To go ahead as you asked, add --insist")
 
     def _describe_output(self) -> None:
-        converter, outcome, plan = self._converter, self._outcome, self._converter.plan
+        converter, outcome, plan = self.converter, self.outcome, self.converter.plan
         said = [
             f"{converter.document.charset.name} to {converter.target.name}{' with BOM' * bool(converter.bom)}",
             f"{converter.document.size:,} to {plural(outcome.output_bytes, 'byte')}",
             *([f"newlines {plan.newline.upper()}"] if plan.newline != Newline.KEEP else []),
-            *changes_made(outcome, plan),
+            *changes_made(outcome, plan, plan_is_ours=converter.counts_remaining),
             *([] if outcome.loss_count or outcome.overruled else ["nothing lost"]),
         ]
         verb = "wrote" if self._is_written else "would write"
-        remark(self._name, (f"{verb} {self._destination or 'the output'}", "good"), f": {', '.join(said)}")
+        remark(self.name, (f"{verb} {self._destination or 'the output'}", "good"), f": {', '.join(said)}")
         if outcome.overruled:
-            remark(self._name, ("warning: ", "warning"), outcome.overruled.sentence)
+            remark(self.name, ("warning: ", "warning"), outcome.overruled.sentence)
 
 
 def _loss_as_json(loss: Loss) -> dict[str, object]:
@@ -130,25 +162,3 @@ def _list_losses(converter: Converter, outcome: Outcome) -> None:
         )
     if len(groups) > _MOST_GROUPS or outcome.lost.keys() - {loss.character for loss in outcome.losses}:
         remark("  and more; --json --max-losses 0 lists every one")
-
-
-def _ways_out(converter: Converter, outcome: Outcome) -> list[str]:
-    plan, ways = converter.plan, []
-    if outcome.edits[Cause.INVALID] and plan.invalid == OnInvalid.STOP:
-        from mojiscope.diagnose.report import Report
-
-        verdict, given = Report(converter.document, limit=1).verdict, " ".join(plan.options())
-        if any(
-            remedy and remedy.option not in given
-            for remedy in (verdict.advice.remedy, verdict.remedy_for_faults)
-        ):
-            ways.append(verdict.advice.for_commands)
-        can_keep = (
-            converter.target == converter.document.charset and converter.document.decoder.code_unit == 1
-        )
-        ways.append(f"To go on despite invalid input: --invalid {'keep, ' * can_keep}replace, skip or escape")
-    if outcome.lost_total and plan.unmappable == OnUnmappable.STOP:
-        alternatives = " or ".join(outcome.lossless_options)
-        ways.append(f"To keep the characters that {converter.target.name} would lose: {alternatives}")
-        ways.append("To go on without them: --unmappable replace, skip, xml or escape")
-    return ways

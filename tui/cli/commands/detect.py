@@ -3,10 +3,12 @@
 from argparse import Namespace
 from functools import partial
 
-from mojiscope.diagnose.suggest.readings import Candidate, suggest
+from mojiscope.diagnose.candidates import Candidate, suggest
+from mojiscope.document.pages import Document
 from mojiscope.document.source import STDIN, Source
 from mojiscope.tui.cli.commands.files import for_each
 from mojiscope.tui.cli.console import print_json, say
+from mojiscope.tui.model.command_line import with_command
 
 _MOST_TWINS = 4
 
@@ -16,14 +18,21 @@ def run(options: Namespace) -> int:
 
 
 def _detect(source: Source, as_json: bool) -> int:
-    verdict, advice, candidates = suggest(source)
+    kind, verdict, candidates = suggest(source)
+    summary = with_command(verdict, Document(source))
     if as_json:
         listed = [_as_json(candidate) for candidate in candidates]
         print_json(
-            {"path": source.name, "verdict": verdict, "candidates": listed, "summary": advice.for_commands}
+            {
+                "path": source.name,
+                "verdict": kind,
+                "confidence": verdict.confidence,
+                "candidates": listed,
+                "summary": summary,
+            }
         )
         return 0
-    say((f"{source.name}: {verdict}", "title"), f". {advice.for_commands}")
+    say((f"{source.name}: {kind}", "title"), f". {summary}")
     for number, candidate in enumerate(candidates, 1):
         say(f"  {number}. ", (candidate.charset.name, "good"), f": {candidate.reason}")
         say(("     reads    ", "label"), candidate.sample)

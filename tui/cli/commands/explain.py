@@ -5,6 +5,7 @@ from argparse import Namespace
 from mojiscope.charsets.aliases import Choice, resolve
 from mojiscope.charsets.decoders.base import is_mark
 from mojiscope.charsets.table import UTF8
+from mojiscope.codes import Code
 from mojiscope.diagnose.report import Report
 from mojiscope.document import user_input
 from mojiscope.document.pages import Document
@@ -12,7 +13,6 @@ from mojiscope.document.source import Source
 from mojiscope.errors import Problem
 from mojiscope.explain.facts import clusters, facts_of
 from mojiscope.explain.steps import Section, explain_character, explain_fault
-from mojiscope.rules.codes import Code
 from mojiscope.rules.model import Severity
 from mojiscope.tui.cli.commands.check import as_json
 from mojiscope.tui.cli.console import print_json, say

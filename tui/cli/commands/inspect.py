@@ -12,11 +12,12 @@ from argparse import Namespace
 from mojiscope.charsets.aliases import resolve
 from mojiscope.convert.plan import Plan
 from mojiscope.convert.policies import Bom, Newline
+from mojiscope.convert.settings import Settings
 from mojiscope.document.pages import Document
 from mojiscope.document.source import STDIN, Source, Spool, open_source
 from mojiscope.document.user_input import parse_place
 from mojiscope.errors import Problem
-from mojiscope.tui.model.state import Settings, State
+from mojiscope.tui.model.state import State
 
 
 def run(options: Namespace) -> int:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rich.cells import cell_len
 
 from mojiscope.charsets.table import Family
-from mojiscope.convert.edits import Cause
+from mojiscope.codes import Cause
 from mojiscope.tui.model.cells import Cell
 from mojiscope.tui.text.pictures import accent_width, in_text, is_accent
 from mojiscope.tui.text.rows import Row

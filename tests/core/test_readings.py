@@ -1,15 +1,14 @@
 import base64
 import random
-import subprocess
-import sys
 
 import ebcdic  # noqa: F401
 import pytest
 
-from mojiscope.charsets.table import CHARSETS
-from mojiscope.diagnose.suggest.ranking import rank
+from mojiscope.charsets.decoders import decoder_for
+from mojiscope.diagnose.candidates import suggest
+from mojiscope.document.source import Source
+from tests.support import mend
 
-EVERY = list(CHARSETS.values())
 RUSSIAN = "Завтра утром мы поедем к бабушке и привезём ей свежих яблок."
 POLISH = "Wczoraj śnieg zasypał całą drogę, więc zostaliśmy w domu."
 JAPANESE = "明日の朝、駅の近くで友達と会う予定です。"
@@ -32,8 +31,12 @@ SENTENCES = [
 ]
 
 
-def first_reading(sample):
-    return sample.decode(rank(sample, EVERY)[0].charset.codec)
+def candidates(data):
+    return suggest(Source("test", data)).candidates
+
+
+def first_reading(data):
+    return decoder_for(candidates(data)[0].charset).decode(data)
 
 
 @pytest.mark.parametrize(
@@ -42,9 +45,12 @@ def first_reading(sample):
     ids=lambda value: value if value.isascii() else "",
 )
 def test_a_sentence_is_read_rightly_and_its_language_named(language, text, codec):
-    best = rank(text.encode(codec), EVERY)[0]
-    assert text.encode(codec).decode(best.charset.codec) == text
-    assert best.language == language
+    data = text.encode(codec)
+    assert first_reading(data) == text
+    output, verdict = mend(data, insist=True)
+    assert output.decode() == text
+    if data.count(b" ") == text.count(" ") and not data.isascii() and "utf" not in codec:
+        assert verdict.sentence.removeprefix("Perhaps ").startswith(language)
 
 
 @pytest.mark.parametrize(
@@ -64,7 +70,7 @@ def test_a_sentence_is_read_rightly_and_its_language_named(language, text, codec
     ],
 )
 def test_western_scraps_are_windows_1252(text):
-    assert rank(text.encode("cp1252"), EVERY)[0].charset.name == "windows-1252"
+    assert candidates(text.encode("cp1252"))[0].charset.name == "windows-1252"
 
 
 @pytest.mark.parametrize(
@@ -93,44 +99,22 @@ def test_one_late_byte_settles_a_long_sample():
     assert first_reading(text.encode("iso8859-15")) == text
 
 
-def test_a_character_cut_off_at_the_end_is_forgiven():
-    assert rank(JAPANESE.encode("shift_jis")[:-1], EVERY)[0].charset.name == "shift_jis"
+def test_a_character_cut_off_at_the_end_keeps_the_reading():
+    data = JAPANESE.encode("shift_jis")[:-1]
+    assert mend(data)[0] is None
+    assert mend(data, invalid="replace")[0].decode() == JAPANESE[:-1] + "\ufffd"
 
 
-def test_charsets_that_read_alike_tie_in_the_order_given():
-    names = ["iso-8859-15", "windows-1252", "iso-8859-1"]
-    ranking = rank(b"caf\xe9", [CHARSETS[name] for name in names])
-    assert [each.charset.name for each in ranking] == names
-    assert len({each.score for each in ranking}) == 1
+def test_encodings_that_read_alike_are_one_candidate():
+    first = candidates(b"caf\xe9 cr\xe8me")[0]
+    assert first.charset.name == "windows-1252"
+    assert {"iso-8859-1", "iso-8859-15"} <= {twin.name for twin in first.same_text}
 
 
-def test_scores_fall():
-    scores = [each.score for each in rank(POLISH.encode("cp1250"), EVERY)]
-    assert scores == sorted(scores, reverse=True)
-    assert scores[0] > scores[-1]
-
-
-def test_charsets_that_cannot_decode_are_dropped():
-    candidates = [CHARSETS[name] for name in ("utf-8", "us-ascii", "utf-32le", "windows-1252")]
-    assert [each.charset.name for each in rank(b"\xe9t\xe9", candidates)] == ["windows-1252"]
-
-
-@pytest.mark.parametrize("size", [0, 64, 1024, 32768])
-def test_random_bytes_are_not_text(size):
-    assert rank(random.Random(size).randbytes(size), EVERY) == []
-
-
-def test_zeros_are_not_text():
-    assert rank(bytes(1000), EVERY) == []
-
-
-@pytest.mark.parametrize(("sample", "is_loaded"), [(RUSSIAN.encode("cp1251"), False), (b"\xe8", True)])
-def test_chardet_is_loaded_only_for_a_close_call(sample, is_loaded):
-    script = f"""
-import sys
-from mojiscope.charsets.table import CHARSETS
-from mojiscope.diagnose.suggest.ranking import rank
-rank({sample!r}, list(CHARSETS.values()))
-print("chardet" in sys.modules)
-"""
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == str(is_loaded)
+@pytest.mark.parametrize(
+    "data", [*(random.Random(size).randbytes(size) for size in (64, 1024, 32768))], ids=len
+)
+def test_random_bytes_are_never_mended(data):
+    output, verdict = mend(data, invalid="replace")
+    assert output is None
+    assert verdict.confidence == "unsure"

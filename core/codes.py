@@ -1,4 +1,4 @@
-"""The codes of findings, as they are printed and typed."""
+"""The names of findings, and of the other causes of a change. Scripts rely on them."""
 
 from enum import StrEnum
 
@@ -11,6 +11,7 @@ class Code(StrEnum):
     OUT_OF_RANGE = "out-of-range"
     INVALID_BYTE = "invalid-byte"
     CESU_8 = "cesu-8"
+    FOLDED_CHARACTER = "folded-character"
     UNPAIRED_SURROGATE = "unpaired-surrogate"
     UNDEFINED = "undefined"
     BOM_CONFLICT = "bom-conflict"
@@ -18,6 +19,7 @@ class Code(StrEnum):
     MOJIBAKE = "mojibake"
     UTF16_REGION = "utf16-region"
     ASCII_REGION = "ascii-region"
+    LONE_SURROGATE = "lone-surrogate"
     NUL = "nul"
     STRAY_BOM = "stray-bom"
     REPLACEMENT_CHARACTER = "replacement-character"
@@ -33,3 +35,22 @@ class Code(StrEnum):
     CONTROL = "control"
     DOS_EOF = "dos-eof"
     NOT_NFC = "not-nfc"
+
+
+class Cause(StrEnum):
+    """Why the output differs from the source, where it is not a fix."""
+
+    INVALID = "invalid"
+    KEPT = "kept"
+    FALLBACK = "fallback"
+    LOSSY = "lossy"
+    NEWLINE = "newline"
+    NORMALIZED = "normalized"
+    DECLARATION = "declaration"
+    BOM = "bom"
+    # The two ways of being LOSSY: the target lacks the character, or reads it back as another.
+    UNMAPPABLE = "unmappable"
+    CHANGED = "changed"
+
+
+EditCause = Cause | Code  # a code is that of the finding that was fixed

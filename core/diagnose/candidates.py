@@ -1,4 +1,4 @@
-"""Readings of a file, each verified against all of it."""
+"""The readings of a file, ranked, and each verified against all of it."""
 
 from collections.abc import Iterator
 from contextlib import closing
@@ -7,26 +7,26 @@ from typing import NamedTuple
 
 from mojiscope.charsets.aliases import Choice
 from mojiscope.charsets.decoders import decoder_for
-from mojiscope.charsets.table import ASCII, UTF8, Charset, supersets
-from mojiscope.diagnose.suggest.sample import FAR_BEHIND, ranked
-from mojiscope.diagnose.verdict import Diagnosis, judge
+from mojiscope.charsets.table import ASCII, CHARSETS, UTF8, Charset, Family, supersets
+from mojiscope.codes import Code
+from mojiscope.diagnose.model import Diagnosis, Verdict
+from mojiscope.diagnose.verdict import judge
 from mojiscope.document.compare import Difference, first_difference
 from mojiscope.document.labels import find_labels
 from mojiscope.document.pages import Document
 from mojiscope.document.source import Source
 from mojiscope.rules.catalogue import FAULTS
-from mojiscope.rules.codes import Code
 from mojiscope.rules.facts import Facts
-from mojiscope.rules.model import Advice
+from mojiscope.rules.model import Setting
 from mojiscope.scan.examine import Examiner
 from mojiscope.scan.index import Index
 from mojiscope.scan.scanner import build_index
 from mojiscope.system.parallel import ordered_map
 
 _MOST_CANDIDATES = 5
-# Multi-byte readings take a pass over the file each.
-_MOST_TRIES = 12
 _SAMPLE_LENGTH = 60
+_FAR_BEHIND = 20  # nats
+_CODES = FAULTS | {Code.UTF16_REGION, Code.ASCII_REGION, Code.NUL, Code.MOJIBAKE}
 
 
 class Candidate(NamedTuple):
@@ -38,31 +38,33 @@ class Candidate(NamedTuple):
 
 
 class Suggestions(NamedTuple):
-    verdict: str  # certain, likely, mixed or binary
-    advice: Advice
+    kind: str  # certain, likely, mixed or binary
+    verdict: Verdict
     candidates: list[Candidate]
 
 
 def suggest(source: Source) -> Suggestions:
     document = Document(source)
-    examiner = Examiner(Facts(document), FAULTS | {Code.UTF16_REGION, Code.ASCII_REGION, Code.NUL})
+    examiner = Examiner(Facts(document), _CODES)
     index = build_index(examiner, budget=100, lines=False)
     verdict = judge(examiner, index)
     if verdict.diagnosis is Diagnosis.NOT_TEXT:
-        return Suggestions("binary", verdict.advice, [])
-    is_in_doubt = verdict.diagnosis is Diagnosis.OTHER_ENCODING
-    candidates = _Verifier(index, verdict.suspect).candidates() if is_in_doubt else []
-    if candidates and candidates[0].charset not in (UTF8, ASCII):
-        return Suggestions("likely", Advice(f"Most likely {candidates[0].charset.name}."), candidates)
-    if index.total.invalid or verdict.diagnosis in (
-        Diagnosis.UTF16_APPENDED,
-        Diagnosis.MIXED,
-        Diagnosis.OTHER_ENCODING,
+        return Suggestions("binary", verdict, [])
+    favourite = next(
+        (CHARSETS[remedy.value] for remedy in verdict.plan if remedy.setting is Setting.SOURCE), None
+    )
+    is_in_doubt = bool(verdict.doubt and index.total.invalid and not document.reading.bom)
+    if (verdict.diagnosis is Diagnosis.OTHER_ENCODING or is_in_doubt) and (
+        candidates := _Verifier(index, favourite).candidates()
     ):
-        no_fit = Advice("No one encoding reads the whole file.")
-        return Suggestions(
-            "mixed", no_fit if verdict.diagnosis is Diagnosis.OTHER_ENCODING else verdict.advice, []
-        )
+        return Suggestions("likely", verdict, candidates)
+    is_wrapped = verdict.repair and verdict.repair.wrapping and not verdict.repair.wrapping.read_as
+    if (
+        index.total.invalid
+        or is_wrapped
+        or verdict.diagnosis in (Diagnosis.UTF16_APPENDED, Diagnosis.MIXED, Diagnosis.OTHER_ENCODING)
+    ):
+        return Suggestions("mixed", verdict, [])
     if document.reading.bom:
         candidate = Candidate(
             document.charset, [], "its BOM says so, and all of it is valid", _excerpt(document)
@@ -75,7 +77,9 @@ def suggest(source: Source) -> Suggestions:
         candidate = Candidate(
             UTF8, [], "all of it is valid UTF-8, with multi-byte characters", _excerpt(document)
         )
-    return Suggestions("certain", Advice(f"This is {candidate.charset.name}."), [candidate])
+    if not verdict.steps:
+        verdict = Verdict(Diagnosis.CLEAN, f"This is {candidate.charset.name}.")
+    return Suggestions("certain", verdict, [candidate])
 
 
 def _excerpt(document: Document) -> str:
@@ -95,38 +99,54 @@ class _Verifier:
 
     def candidates(self) -> list[Candidate]:
         found: list[Candidate] = []
-        tries = 0
         for charset, fit in self._in_order():
-            room = len(found) < _MOST_CANDIDATES or self._is_kin(charset, found[0].charset)
-            if not charset.is_single_byte:
-                tries += 1
-                if not room or tries > _MOST_TRIES:
-                    continue
+            if len(found) == _MOST_CANDIDATES:
+                break
             if not self._is_valid(charset):
-                continue
-            if twin := next((c for c in found if self._read_alike(c.charset, charset)), None):
-                twin.same_text.append(charset)
-            elif room:
-                found.append(Candidate(charset, [], self._reason(charset, fit), _excerpt(self._as(charset))))
+                if charset == self._favourite:
+                    return []  # another reading that happens to be valid would only be garbage
+            elif not any(charset in (one.charset, *one.same_text) for one in found):
+                twins = [other for other in self._kin(charset) if self._is_twin(charset, other)]
+                found.append(
+                    Candidate(charset, twins, self._reason(charset, fit), _excerpt(self._as(charset)))
+                )
         for number, following in enumerate(found[1:]):
             differs = first_difference(self._as(found[number].charset), following.charset)
             found[number] = found[number]._replace(differs=differs)
         return found
 
     def _in_order(self) -> Iterator[tuple[Charset, str]]:
-        """Each encoding to try, with what its statistics say."""
-        readings = ranked(self._index)
+        """Each encoding to try, with what the model says of it."""
+        from mojiscope.diagnose.readings import ranked_readings
+
+        readings = ranked_readings(self._index, self._favourite)
         fits = {self._favourite: "its bytes have that shape"} if self._favourite else {}
         for reading in readings:
-            if reading.score < readings[0].score - FAR_BEHIND:
+            if reading.cost > readings[0].cost + _FAR_BEHIND and reading.charset != self._favourite:
                 fits[reading.charset] = "but its letters are far less likely"
             else:
                 fits[reading.charset] = f"its letters fit {reading.language or 'real text'}"
         return iter(fits.items())
 
     @staticmethod
-    def _is_kin(one: Charset, other: Charset) -> bool:
-        return one in supersets(other) or other in supersets(one)
+    def _kin(charset: Charset) -> list[Charset]:
+        """Those that could give the same text. A multi-byte one takes a pass over the file, so few are tried."""
+        others = [other for other in CHARSETS.values() if other != charset and other.family is charset.family]
+        if charset.is_single_byte:
+            return others
+        is_legacy = charset.family in (Family.MULTI_BYTE, Family.ISO2022)
+        return [
+            other
+            for other in others
+            if is_legacy and (charset in supersets(other) or other in supersets(charset))
+        ]
+
+    def _is_twin(self, charset: Charset, other: Charset) -> bool:
+        if not charset.is_single_byte:
+            return first_difference(self._as(charset), other) is None
+        return decoder_for(charset).decode(self._bytes_present) == decoder_for(other).decode(
+            self._bytes_present
+        )
 
     def _as(self, charset: Charset) -> Document:
         return Document(self._source, Choice(charset))
@@ -152,13 +172,6 @@ class _Verifier:
         )
         with closing(faults):
             return not any(faults)
-
-    def _read_alike(self, one: Charset, other: Charset) -> bool:
-        if one.is_single_byte and other.is_single_byte:
-            return decoder_for(one).decode(self._bytes_present) == decoder_for(other).decode(
-                self._bytes_present
-            )
-        return first_difference(self._as(one), other) is None
 
     def _reason(self, charset: Charset, fit: str) -> str:
         labels = [label for label in find_labels(self._index.document) if label.names(charset)]

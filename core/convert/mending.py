@@ -1,0 +1,123 @@
+"""A page with its repair made and its findings fixed, each step on the text of the step before."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mojiscope.charsets.aliases import Choice
+from mojiscope.charsets.table import UTF8
+from mojiscope.codes import Cause, Code, EditCause
+from mojiscope.convert.edits import invalid_edit
+from mojiscope.convert.plan import Plan
+from mojiscope.convert.policies import OnInvalid
+from mojiscope.document.pages import Block, Document
+from mojiscope.document.source import Source
+from mojiscope.document.tally import tally
+from mojiscope.history.pieces import LOST, Edit, Mended, Piece, as_utf8, patched, tiled
+from mojiscope.rules.facts import MENDER_STEPS, Facts
+from mojiscope.scan.examine import Examiner
+
+
+class WholeBlock(NamedTuple):
+    text: str
+    edits: Counter[EditCause]
+
+
+class Mending:
+    def __init__(self, facts: Facts, plan: Plan) -> None:
+        self._facts, self._document, self._plan = facts, facts.document, plan
+        steps, repair = plan.fixes & MENDER_STEPS, facts.repair
+        # A repair that was worked out only so that other fixes would leave mojibake alone is not applied.
+        wants_histories = plan.histories or (plan.fallback and repair and not repair.has_mojibake)
+        self.mender = (
+            facts.mender_for(steps | {Code.MOJIBAKE} if wants_histories else steps)
+            if steps or wants_histories
+            else None
+        )
+        self.examiner = Examiner(facts, plan.fixes - MENDER_STEPS)
+
+    def page(self, number: int) -> Mended:
+        mended = self.mender.mended(number) if self.mender else Mended([self._document.page(number)], [])
+        if mended.made:
+            mended = self._with_losses_settled(mended)
+        if not self.examiner.codes:
+            return mended
+        if any(isinstance(piece, Edit) for piece in mended.pieces):
+            return patched(mended, list(self._fixes_in_text(mended, number)))
+        page = self._document.page(number)
+        edits = list(_fixes(self.examiner, page))
+        return Mended(list(tiled(page, edits)), mended.made + edits)
+
+    def leaves_alone(self, block: Block, pages: range) -> bool:
+        """Whether it is proven, without placing any edit, that there is none to make on these pages."""
+        if self.mender and not self.mender.leaves_alone(block):
+            return False
+        return not (self.examiner.codes and _has_findings(self.examiner, block, pages))
+
+    def whole_block(self, block: Block) -> WholeBlock | None:
+        """The same text and counts as from its pages, where one history explains it all and nothing else is wrong."""
+        if not (self.mender and (undone := self.mender.whole_block(block))):
+            return None
+        text, cause, count = undone
+        if self.examiner.codes:
+            result = Document(Source(self._document.source.name, b"\n" + text.encode()), Choice(UTF8))
+            examiner, pages = (
+                Examiner(Facts(result), self.examiner.codes, whole_size=self._document.size),
+                range(result.page_count),
+            )
+            if _has_findings(examiner, result.block(pages), pages):
+                return None
+        return WholeBlock(text, +Counter[EditCause]({cause: count}))
+
+    def _with_losses_settled(self, mended: Mended) -> Mended:
+        made = [edit for edit in mended.made if edit.cause != Cause.KEPT and LOST not in edit.text]
+        pieces = []
+        for piece in mended.pieces:
+            if isinstance(piece, Edit) and LOST in piece.text:
+                piece = self._settled(piece)
+                made += [piece] if isinstance(piece, Edit) else []
+            pieces.append(piece)
+        return Mended(pieces, made)
+
+    def _settled(self, edit: Edit) -> Piece:
+        """An edit that has lost something, under the policy for invalid bytes."""
+        policy, source = self._plan.invalid, self._document.between(edit.start, edit.end)
+        if edit.cause == Cause.FALLBACK:
+            return invalid_edit(source, edit.start, edit.end, policy)
+        # The remains of mojibake say more than any escape, and `--fix mojibake` alone leaves what it cannot undo.
+        is_left = policy in (OnInvalid.ESCAPE, OnInvalid.KEEP) or (
+            policy == OnInvalid.STOP and not self._plan.histories
+        )
+        if edit.cause == Code.MOJIBAKE and is_left:
+            return source
+        text = edit.text.replace(LOST, "" if policy in (OnInvalid.SKIP, OnInvalid.STOP) else "\ufffd")
+        return edit._replace(text=text, cause=Cause.INVALID, goes_on=False)
+
+    def _fixes_in_text(self, mended: Mended, number: int) -> Iterator[Edit]:
+        """The rules read the mended text as a file of its own, with a line end wherever the real file goes on."""
+        opening = b"\n" if number else UTF8.bom
+        data = (
+            opening + b"".join(map(as_utf8, mended.pieces)) + b"\n" * (number + 1 < self._document.page_count)
+        )
+        text = Document(Source(self._document.source.name, data), Choice(UTF8))
+        examiner = Examiner(Facts(text), self.examiner.codes)
+        for page in map(text.page, range(text.page_count)):
+            for edit in _fixes(examiner, page):
+                is_own_bom = (
+                    edit.cause == Code.STRAY_BOM and edit.start == text.start and not self._document.start
+                )
+                if not is_own_bom:
+                    yield edit.moved(-len(opening))
+
+
+def _has_findings(examiner: Examiner, block: Block, pages: range) -> bool:
+    suspects = examiner.suspect_pages(block, pages, tally(block, lines=False).invalid)
+    return any(examiner.parts(block.document.page(number)) for number in suspects)
+
+
+def _fixes(examiner: Examiner, page: Block) -> Iterator[Edit]:
+    done = 0
+    for finding in examiner.parts(page):
+        if finding.offset >= done and finding.repair is not None:
+            yield Edit(finding.offset, finding.end, finding.repair, finding.code, finding.goes_on)
+            done = finding.end

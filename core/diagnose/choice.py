@@ -1,0 +1,261 @@
+"""Which histories explain a sample most cheaply, and how sure that is."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from itertools import chain
+from math import log
+from typing import NamedTuple
+
+from mojiscope.charsets.table import UTF8
+from mojiscope.diagnose.prices import Prices
+from mojiscope.history.model import History
+from mojiscope.history.undo import is_flawless
+from mojiscope.history.weighing import ANY_FAULT, SWITCH, Weighing
+from mojiscope.language.model import Costs, Numbers, model
+from mojiscope.language.typography import LETTERS, shape_of
+from mojiscope.unicode.vector import np
+
+_MOST_HISTORIES, _MOST_RIVALS = 8, 4
+_LANGUAGES_KEPT = 20
+# A file's second language, beyond its prior; and a single line in a language that the file otherwise lacks.
+_FURTHER_LANGUAGE, _STRAY_LANGUAGE = 4.0, 3.0
+# The same word again says little, and the same letter in another word says less each time.
+_REPEATED_TOKEN = 0.1
+# What good text may cost: a token, and each of its characters.
+_TOKEN_ALLOWANCE, _ASCII_ALLOWANCE, _LETTER_ALLOWANCE, _WIDE_ALLOWANCE = 5.0, 3.4, 4.2, 10.5
+# Only this share of that, to show that valid text is mojibake where its shape does not.
+_KNOWN_LANGUAGE = 0.8
+_FAULTY_WORD = 15.0
+# The lead that a language needs in order to be named.
+_CLEAR_LANGUAGE = 5.0
+
+Members = frozenset[int]
+
+
+class Explanation(NamedTuple):
+    """A set of histories, as it fares on the sample."""
+
+    histories: tuple[History, ...]  # the commonest first
+    line_costs: tuple[float, ...]  # what a line pays for taking each
+    languages: tuple[str, ...]  # of each history's text, or "" if that is unclear
+    language_costs: tuple[float, ...]
+    cost: float
+    excess: float  # how much worse than good text is the worst history's result
+    unexplained_share: float  # of the tokens
+    texts: tuple[str, ...]  # of the tokens
+    token_histories: tuple[History, ...]
+
+
+class Choice(NamedTuple):
+    best: Explanation
+    rivals: tuple[Explanation, ...]  # each with another result, the nearest first
+    margin: float
+
+
+class _Fit(NamedTuple):
+    cost: float
+    token_histories: Numbers
+    line_histories: Numbers
+    line_languages: Numbers
+
+
+class Chooser:
+    def __init__(self, lines: Sequence[bytes], histories: Sequence[History], prices: Prices) -> None:
+        self._histories, self._prices = histories, prices
+        self._own_prices = [prices.of(history) for history in histories]
+        self._is_self_evident = np.array([one.is_self_evident and one.original is UTF8 for one in histories])
+        self._weighing = weighing = Weighing(lines, histories)
+        self._weights = _weights([token[0] for token in weighing.tokens])
+        self._languages = self._likely_languages()
+        self._costs = weighing.token_costs(self._languages) * self._weights[:, None, None]
+        self._frames = weighing.frame_costs[:, self._languages]
+        self._priors = model().priors[self._languages]
+        self._fit = cache(self._find_fit)
+
+    @property
+    def tokens(self) -> list[bytes]:
+        return [token[0] for token in self._weighing.tokens]
+
+    def _likely_languages(self) -> Numbers:
+        """Those in which some history does well on some line."""
+        weighing = self._weighing
+        costs = weighing.by_line(weighing.token_costs() * self._weights[:, None, None])
+        costs += (weighing.frame_costs + model().priors)[:, None, :]
+        behind = costs - costs.min(axis=(1, 2), keepdims=True)
+        votes = np.exp(-behind / 8).max(axis=1).sum(axis=0)
+        wanted = {*np.argsort(-votes)[:_LANGUAGES_KEPT].tolist(), *costs[:, 0].argmin(axis=1).tolist()}
+        return np.array(sorted(wanted | set(behind.min(axis=1).argmin(axis=1).tolist())))
+
+    def choose(self, required: Members = frozenset(), *, is_settled: bool = False) -> Choice:
+        """`required` are the numbers of histories that must be among the chosen; if `is_settled`, no others may."""
+        if is_settled:
+            return Choice(self._explanation(required), (), float("inf"))
+        allowed = frozenset(range(len(self._histories)))
+        best = self._cheapest(allowed, required)
+        while poor := self._poor_mojibake(best) - required:
+            allowed -= poor
+            best = self._cheapest(allowed, required)
+        rivals: dict[bytes, Members] = {self._result(best): best}
+        for other in sorted(_neighbours(best, allowed, required), key=self._cost):
+            # That one more history would all but pay for itself is no ground for doubt: some always nearly does.
+            if len(rivals) <= _MOST_RIVALS and len(other) <= len(best):
+                rivals.setdefault(self._result(other), other)
+        first, *others = map(self._explanation, rivals.values())
+        return Choice(first, tuple(others), others[0].cost - first.cost if others else float("inf"))
+
+    def _cheapest(self, allowed: Members, required: Members) -> Members:
+        best = required or min((frozenset({one}) for one in allowed), key=self._cost)
+        while True:
+            better = min(_neighbours(best, allowed, required), key=self._cost, default=best)
+            if self._cost(better) > self._cost(best) - 1e-3:
+                return best
+            best = better
+
+    def _poor_mojibake(self, members: Members) -> Members:
+        """To be better than before is no proof: a history must also make up for how far its result is from good."""
+        return frozenset(
+            number
+            for number, excess in self._excesses(members, _KNOWN_LANGUAGE).items()
+            if self._histories[number].is_mojibake
+            and self._cost(members - {number} or frozenset({0})) - self._cost(members) < excess
+        )
+
+    def _excesses(self, members: Members, share: float = 1) -> dict[int, float]:
+        """How much worse than good text is the result of each history that its shape alone does not prove."""
+        fit, weighing = self._fit(members), self._weighing
+        tokens = np.arange(len(weighing.tokens))
+        costs = self._costs[tokens, fit.token_histories, fit.line_languages[weighing.line_of]]
+        shares = np.array([1 if one.is_self_evident else share for one in self._histories])
+        allowances = np.array(list(map(allowance, self._texts(fit)))) * shares[fit.token_histories]
+        excesses = costs - self._weights * allowances
+        in_need = (number for number in members if not self._histories[number].is_everyday)
+        return {number: float(excesses[fit.token_histories == number].sum()) for number in in_need}
+
+    def _texts(self, fit: _Fit) -> list[str]:
+        numbers = self._weighing.text_numbers[np.arange(len(fit.token_histories)), fit.token_histories]
+        return [self._weighing.texts[number] for number in numbers]
+
+    def _cost(self, members: Members) -> float:
+        return self._fit(members).cost
+
+    def _result(self, members: Members) -> bytes:
+        chosen = self._fit(members).token_histories
+        return bytes(self._weighing.text_numbers[np.arange(len(chosen)), chosen].tobytes())
+
+    def _find_fit(self, members: Members) -> _Fit:
+        numbers = np.array(sorted(members, key=self._own_prices.__getitem__))
+        costs, line_of = self._costs[:, numbers], self._weighing.line_of
+        switch = SWITCH * self._weights[:, None, None]
+        lines = self._weighing.by_line(np.minimum(costs, costs.min(axis=1, keepdims=True) + switch))
+        by_language = lines.min(axis=1) + self._frames
+        cost, languages = self._choose_languages(by_language)
+        own = lines[np.arange(len(lines)), :, languages].argmin(axis=1)
+        options = costs[np.arange(len(costs)), :, languages[line_of]] + switch[:, 0]
+        options[np.arange(len(costs)), own[line_of]] -= switch[:, 0, 0]
+        counts = [count for count in np.bincount(own).tolist() if count]
+        cost += sum(count * log(len(own) / count) for count in counts) + self._price(members)
+        chosen = numbers[options.argmin(axis=1)]
+        cost += self._prices.rare_line * self._rare_lines(chosen)
+        cost += ANY_FAULT * self._weighing.is_faulty[np.arange(len(chosen)), chosen].any()
+        return _Fit(cost, chosen, numbers[own], languages)
+
+    def _rare_lines(self, chosen: Numbers) -> int:
+        """How many lines differ from the rest by a history that chance could have suggested."""
+        is_rare = (chosen != np.bincount(chosen).argmax()) & ~self._is_self_evident[chosen]
+        return len(np.unique(self._weighing.line_of[is_rare]))
+
+    def _choose_languages(self, costs: Costs) -> tuple[float, Numbers]:
+        """A language is paid for once by the file, or else by each line that has it."""
+        fees, paid, further = self._priors + _STRAY_LANGUAGE, 0.0, 0.0
+        while True:
+            now = (costs + fees).min(axis=1)
+            gains = np.maximum(now[:, None] - costs, 0).sum(axis=0) - self._priors - further
+            if gains[best := gains.argmax()] <= 0:
+                return float(now.sum()) + paid, (costs + fees).argmin(axis=1)
+            fees[best], paid, further = 0, paid + float(self._priors[best]) + further, _FURTHER_LANGUAGE
+
+    def _price(self, members: Members) -> float:
+        return self._prices.of_all([self._histories[number] for number in members])
+
+    def _explanation(self, members: Members) -> Explanation:
+        fit, weighing = self._fit(members), self._weighing
+        counts = Counter(dict.fromkeys(sorted(members), 0.5))
+        counts.update(fit.line_histories.tolist())
+        ranked = [number for number, _ in counts.most_common()]
+        is_unexplained = self._weighing.is_faulty[np.arange(len(weighing.tokens)), fit.token_histories]
+        language_costs = model().priors + _STRAY_LANGUAGE
+        for language, count in Counter(self._languages[fit.line_languages].tolist()).items():
+            language_costs[language] = min(language_costs[language], log(len(fit.line_languages) / count))
+        return Explanation(
+            tuple(self._histories[number] for number in ranked),
+            tuple(log(counts.total() / counts[number]) for number in ranked),
+            tuple(self._language_of(fit.token_histories == number, number) for number in ranked),
+            tuple(language_costs.tolist()),
+            fit.cost,
+            max(self._excesses(members).values(), default=0),
+            float(is_unexplained.mean()),
+            tuple(self._texts(fit)),
+            tuple(self._histories[number] for number in fit.token_histories),
+        )
+
+    def _language_of(self, is_its_token: "np.typing.NDArray[np.bool_]", number: int) -> str:
+        lines = np.unique(self._weighing.line_of[is_its_token])
+        costs = self._costs[is_its_token, number].sum(axis=0) + self._frames[lines].sum(axis=0) + self._priors
+        best, *others = np.argsort(costs).tolist()
+        is_clear = not others or costs[others[0]] - costs[best] >= _CLEAR_LANGUAGE
+        return model().languages[self._languages[best]] if is_clear else ""
+
+
+def _neighbours(members: Members, allowed: Members, required: Members) -> Iterator[Members]:
+    """The sets with one history more, fewer or other."""
+    others = sorted(allowed - members)
+    if len(members) < _MOST_HISTORIES:
+        yield from (members | {other} for other in others)
+    for member in members - required:
+        rest = members - {member}
+        yield from (rest | {other} for other in others)
+        if rest:
+            yield rest
+
+
+@lru_cache(maxsize=1 << 12)
+def allowance(text: str) -> float:
+    """The most that a token of good text should cost."""
+    total = _TOKEN_ALLOWANCE
+    for character in text:
+        sign, cost = shape_of(character)
+        if sign not in LETTERS:
+            total += min(cost, _WIDE_ALLOWANCE) + 1
+        else:
+            total += (
+                _ASCII_ALLOWANCE
+                if character.isascii()
+                else _WIDE_ALLOWANCE
+                if sign == "H"
+                else _LETTER_ALLOWANCE
+            )
+    return total
+
+
+def excesses(texts: Sequence[str]) -> list[float]:
+    """How much worse than good text the worst word of each is."""
+    words = [[word for word in text.split() if not word.isascii()] for text in texts]
+    distinct = list(dict.fromkeys(chain(*words)))
+    costs = model().best_costs(distinct).tolist() if distinct else []
+    own = {
+        word: cost - allowance(word) + _FAULTY_WORD * (not is_flawless(word))
+        for word, cost in zip(distinct, costs, strict=True)
+    }
+    return [max(map(own.__getitem__, each), default=0.0) for each in words]
+
+
+def _weights(tokens: list[bytes]) -> Costs:
+    seen, kinds, weights = set(), Counter[bytes](), []
+    for token in tokens:
+        kind = re.sub(rb"[\0-\x7f]", b"", token)
+        kinds[kind] += token not in seen
+        weights.append((_REPEATED_TOKEN if token in seen else 1) / kinds[kind] ** 0.5)
+        seen.add(token)
+    return np.array(weights, np.float32)

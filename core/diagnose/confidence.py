@@ -1,0 +1,84 @@
+"""Whether a plan is sure: its result must be good text in itself, and the next different result far behind."""
+
+from typing import TYPE_CHECKING
+
+from mojiscope.charsets.table import Family
+from mojiscope.diagnose.planner import Planned
+from mojiscope.history.model import AS_IT_STANDS
+from mojiscope.rules.binary import CONTROLS
+from mojiscope.unicode.characters import plural
+
+if TYPE_CHECKING:
+    from mojiscope.diagnose.choice import Explanation
+
+# In nats. docs/detection.md has what these give.
+SURE_MARGIN, _SURE_OF_DAMAGE = 4.0, 7.0
+_GOOD_TEXT = 12.0
+# Past this share of unexplained words, they are no few bad bytes.
+_FEW_UNEXPLAINED, _LEAST_UNEXPLAINED = 0.25, 3
+# One doubtful change in this many changed lines is listed, and does not stop a repair.
+_LINES_PER_DOUBT = 50
+
+UNKNOWN = "no reading gives good text, so it may be in an encoding that mojiscope lacks, or be partly binary"
+_TOO_LITTLE = "there is too little text to tell it from another reading"
+BINARY_FIELDS = "it also holds binary fields, which converting would change"
+
+
+def doubt_about(planned: Planned) -> str | None:
+    """None if the plan is sure."""
+    frames, selection, trial = planned.frames, planned.selection, planned.trial
+    if planned.is_settled:
+        return None
+    if has_binary_fields(planned):
+        return BINARY_FIELDS
+    if len(frames) > 1 and frames[1].cost - frames[0].cost < SURE_MARGIN:
+        return _TOO_LITTLE
+    if not selection:
+        return None
+    best = selection.best
+    is_changed = best.histories != (AS_IT_STANDS,) or trial.cuts or trial.unexplained
+    if best.excess > _GOOD_TEXT or (
+        best.unexplained_share > _FEW_UNEXPLAINED and trial.unexplained >= _LEAST_UNEXPLAINED
+    ):
+        return UNKNOWN
+    if is_changed and any(rival.cost - best.cost < _lead_needed(best, rival) for rival in selection.rivals):
+        return _TOO_LITTLE
+    if trial.doubt_count * _LINES_PER_DOUBT > trial.changed_lines.total():
+        return f"{plural(trial.doubt_count, 'place')} could be read another way"
+    return None
+
+
+def _lead_needed(best: "Explanation", rival: "Explanation") -> float:
+    may_be_sound = rival.histories == (AS_IT_STANDS,) and not rival.unexplained_share
+    is_everyday = all(history.is_everyday for history in best.histories)
+    return _SURE_OF_DAMAGE if may_be_sound and not is_everyday else SURE_MARGIN
+
+
+def doubt_about_mojibake(planned: Planned) -> str | None:
+    """For `--fix mojibake`, where the user has already said that there is some."""
+    selection = planned.selection
+    if not (selection and planned.repair.has_mojibake):
+        return None
+    if selection.best.excess > _GOOD_TEXT:
+        return UNKNOWN
+    for rival in selection.rivals:
+        if (
+            any(history.is_mojibake for history in rival.histories)
+            and rival.cost - selection.best.cost < SURE_MARGIN / 2
+        ):
+            return _TOO_LITTLE
+    return None
+
+
+def has_binary_fields(planned: Planned) -> bool:
+    """Packed numbers and the like, among text that is to be read in another encoding."""
+    document = planned.document
+    is_reread = planned.frames or any(
+        not history.is_mojibake for history in planned.trial.changed_lines if history != AS_IT_STANDS
+    )
+    if not is_reread or planned.repair.wrapping or planned.trial.codes:
+        return False
+    text = document.first_page.text
+    kinds = {character for character in set(text) if character < " " and ord(character) in CONTROLS}
+    is_ebcdic = document.charset.family is Family.EBCDIC
+    return len(kinds) >= (2 if is_ebcdic else 5)

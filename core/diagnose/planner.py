@@ -1,0 +1,171 @@
+"""Which history explains a file most cheaply: propose and weigh on a sample, try it on the file, and look again."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from math import log
+from typing import TYPE_CHECKING, NamedTuple
+
+from mojiscope.charsets.aliases import Choice
+from mojiscope.charsets.decoders import is_latin
+from mojiscope.charsets.table import UTF8, Family
+from mojiscope.codes import Code
+from mojiscope.convert.plan import NEAR_MOJIBAKE, Plan
+from mojiscope.diagnose.framing import Frame, frames
+from mojiscope.diagnose.prices import Prices, Scope
+from mojiscope.diagnose.sample import sample_of
+from mojiscope.diagnose.trial import Trial, try_out
+from mojiscope.document.labels import find_labels
+from mojiscope.document.pages import Document, spread
+from mojiscope.history.model import AS_IT_STANDS, History
+from mojiscope.history.repair import Repair
+from mojiscope.rules import ascii_region
+from mojiscope.rules.facts import MENDER_STEPS, Facts
+
+if TYPE_CHECKING:
+    from mojiscope.diagnose.choice import Choice as Selection
+
+# The search is bounded: so many pages and lines at first, so many more lines after each trial, and so many trials.
+FIRST_PAGES, _FIRST_LINES, _FURTHER_LINES, _MOST_TRIALS = 64, 40, 16, 4
+
+
+class Planned(NamedTuple):
+    document: Document  # as the repair reads it
+    repair: Repair
+    trial: Trial
+    selection: "Selection | None"  # None if nothing needed weighing
+    frames: list[Frame]
+    is_whole: bool  # whether the trial saw every page
+    is_settled: bool  # by the user
+
+
+class Planner:
+    """`plan` holds what the user has settled. `pages` are those to try the repair on; without them, all."""
+
+    def __init__(self, document: Document, plan: Plan, pages: Sequence[int] | None = None) -> None:
+        self._given, self._plan, self._pages = document, plan, pages
+        self._opening: Trial | None = None  # of the first pages as they stand
+
+    def diagnose(self) -> Planned:
+        """All that is wrong with the file."""
+        found = frames(Facts(self._given), self._prices)
+        document, repair = self._given, Repair()
+        if found and found[0].wrapping:
+            repair = Repair(wrapping=found[0].wrapping.measured(document))
+        elif found:
+            document = Document(document.source, Choice(found[0].charset))
+        document, repair = _with_narrow_text(document, repair)
+        finds_readings = document.charset is UTF8 and not (self._given.reading.chosen or repair.wrapping)
+        finds_readings = finds_readings and not self._plan.fallback
+        return self._search(document, repair, MENDER_STEPS, finds_readings=finds_readings)._replace(
+            frames=found
+        )
+
+    def settle(self) -> Repair:
+        """All that the plan asks for, and nothing else."""
+        plan, document, repair = self._plan, self._given, Repair()
+        if Code.UTF16_REGION in plan.fixes:
+            wrappings = [
+                frame.wrapping for frame in frames(Facts(document), self._prices)[:1] if frame.wrapping
+            ]
+            repair = Repair(wrapping=wrappings[0].measured(document)) if wrappings else repair
+        if Code.ASCII_REGION in plan.fixes:
+            document, repair = _with_narrow_text(document, repair)
+        if plan.fixes & {Code.UTF16_REGION, Code.ASCII_REGION} and not repair.wrapping:
+            repair = repair._replace(long_regions=Facts(document, repair=repair).long_regions())
+        steps = plan.fixes & MENDER_STEPS | {Code.MOJIBAKE}
+        if not plan.histories and (Code.MOJIBAKE in plan.fixes or plan.fixes & NEAR_MOJIBAKE):
+            from mojiscope.diagnose.confidence import doubt_about_mojibake
+
+            planned = self._search(document, repair, steps, finds_readings=False)
+            return planned.repair._replace(doubt=doubt_about_mojibake(planned))
+        return self._calibrated(document, repair, steps, self._required(document))
+
+    @cached_property
+    def _prices(self) -> Prices:
+        return prices_for(self._given)._replace(expects_mojibake=Code.MOJIBAKE in self._plan.fixes)
+
+    def _required(self, document: Document, *, any_fallback: bool = False) -> tuple[History, ...]:
+        plan = self._plan
+        if plan.histories:
+            return plan.histories
+        # A Latin fallback reads the invalid bytes and no others, which needs no weighing.
+        if plan.fallback and document.charset is UTF8 and (any_fallback or not is_latin(plan.fallback)):
+            return AS_IT_STANDS, History(plan.fallback)
+        return ()
+
+    def _first_pages(self, document: Document) -> list[int]:
+        return spread(document.page_count, FIRST_PAGES)
+
+    def _try(self, document: Document, repair: Repair, steps: frozenset[Code], pages: Sequence[int]) -> Trial:
+        return try_out(Facts(document, repair=repair).mender_for(steps), pages)
+
+    def _search(
+        self, document: Document, repair: Repair, steps: frozenset[Code], *, finds_readings: bool
+    ) -> Planned:
+        first = self._first_pages(document)
+        pages = range(document.page_count) if self._pages is None else sorted({*first, *self._pages})
+        trial = self._opening = self._try(document, repair, steps, first)
+        required = self._required(document, any_fallback=steps == MENDER_STEPS)
+        is_settled = bool(self._plan.histories)
+        if finds_readings and (document.reading.bom or trial.codes[Code.UTF16_REGION]):
+            required = required or (AS_IT_STANDS,)  # some of the text is known to need no other reading
+        scope = Scope(
+            self._prices, required, finds_readings and not is_settled, not is_settled, document.charset
+        )
+        lines, selection = list[bytes](), None
+        # Someone who asks for a repair has a reason, so then even ordinary text is weighed.
+        is_eager, is_tried = self._pages is None, len(first) == len(pages)
+        for _ in range(_MOST_TRIALS):
+            leads = [lead for lead in trial.leads if lead.data not in lines and (lead.is_odd or not lines)]
+            if any(lead.is_odd or is_eager for lead in leads):
+                from mojiscope.diagnose.search import explain
+
+                lines += sample_of(leads, _FURTHER_LINES if lines else _FIRST_LINES)
+                unsampled = max(trial.lines_beyond_ascii / len(lines), 1)
+                selection = explain(
+                    lines, scope._replace(prices=self._prices._replace(rare_line=log(unsampled) / 2))
+                )
+            histories = selection.best.histories if selection else required or repair.histories
+            if set(histories) != set(repair.histories):
+                repair = self._calibrated(document, repair, steps, histories)
+            elif is_tried:
+                break
+            trial, is_tried = self._try(document, repair, steps, pages), True
+        return Planned(document, repair, trial, selection, [], len(pages) == document.page_count, is_settled)
+
+    def _calibrated(
+        self, document: Document, repair: Repair, steps: frozenset[Code], histories: Sequence[History]
+    ) -> Repair:
+        """With how common each history is. That depends on them and the file alone, so naming them repeats a repair."""
+        ordered = tuple(sorted(histories, key=lambda history: history.spelling)) or (AS_IT_STANDS,)
+        even = repair._replace(histories=ordered, line_costs=(0.0,) * len(ordered), language_costs=())
+        if len(ordered) == 1:
+            return even
+        bare = repair._replace(histories=(AS_IT_STANDS,))
+        opening = self._opening or self._try(document, bare, steps, self._first_pages(document))
+        if not (lines := sample_of(opening.leads, _FIRST_LINES)):
+            return even._replace(
+                histories=tuple(sorted(ordered, key=lambda history: history != AS_IT_STANDS))
+            )
+        from mojiscope.diagnose.search import explain
+
+        best = explain(lines, Scope(Prices(), ordered, finds_readings=False, finds_mojibake=False)).best
+        return even._replace(
+            histories=best.histories, line_costs=best.line_costs, language_costs=best.language_costs
+        )
+
+
+def prices_for(document: Document) -> Prices:
+    labels = find_labels(document)[:1] if not document.reading.chosen else []
+    return Prices(frozenset(label.choice.charset for label in labels) - {UTF8})
+
+
+def _with_narrow_text(document: Document, repair: Repair) -> tuple[Document, Repair]:
+    if document.charset.family is not Family.UTF16 or not document.charset.is_utf or repair.wrapping:
+        return document, repair
+    facts = Facts(document)
+    if any(
+        any(ascii_region.find(document.block(pages), facts)) for pages in reversed(document.block_ranges())
+    ):
+        repair = repair._replace(opens_in=document.charset)
+    return repair.reading_of(document), repair

@@ -1,0 +1,82 @@
+"""From what the user has asked for to a converter, by way of the planner where that is needed."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from mojiscope.charsets.aliases import Choice
+from mojiscope.convert.converter import Converter
+from mojiscope.convert.plan import Plan
+from mojiscope.convert.policies import Declaration
+from mojiscope.convert.settings import Settings
+from mojiscope.diagnose.model import Diagnosis, Verdict
+from mojiscope.document.pages import Document
+from mojiscope.document.source import Source
+from mojiscope.rules.facts import Facts
+from mojiscope.scan.examine import refusal
+
+if TYPE_CHECKING:
+    from mojiscope.history.repair import Repair
+
+
+def repair_for(document: Document, plan: Plan) -> "Repair | None":
+    if not plan.needs_planner or refusal(document):
+        return None
+    from mojiscope.diagnose.planner import Planner
+
+    plan.validate(document)
+    return Planner(document, plan).settle()
+
+
+def converter_with(
+    document: Document,
+    plan: Plan,
+    repair: "Repair | None",
+    *,
+    nearsighted: bool = False,
+    counts_remaining: bool = False,
+) -> Converter:
+    if repair and repair.opens_in:
+        plan = plan._replace(target=plan.target or Choice(document.charset, bool(document.reading.bom)))
+    facts = Facts(repair.reading_of(document) if repair else document, nearsighted=nearsighted, repair=repair)
+    return Converter(facts, plan, counts_remaining=counts_remaining)
+
+
+def converter_for(document: Document, plan: Plan) -> Converter:
+    return converter_with(document, plan, repair_for(document, plan))
+
+
+class Mend(NamedTuple):
+    verdict: Verdict
+    converter: Converter  # for the likeliest plan, sure or not
+
+
+def plan_mend(source: Source, given: Settings) -> Mend:
+    from mojiscope.diagnose.planner import Planner
+    from mojiscope.diagnose.story import ALWAYS_FIXED, tell
+    from mojiscope.diagnose.verdict import NOT_TEXT, is_data
+
+    document, whole = (
+        Document(source, given.source),
+        Verdict(Diagnosis.CLEAN, "No encoding damage was found."),
+    )
+    given.plan.validate(document)
+    if refusal(document):
+        return Mend(whole, Converter(Facts(document), given.plan))
+    if is_data(Facts(document)):
+        return Mend(
+            Verdict(Diagnosis.NOT_TEXT, NOT_TEXT, doubt=NOT_TEXT), converter_for(document, given.plan)
+        )
+    planned = Planner(document, given.plan).diagnose()
+    verdict = tell(planned, document) or whole
+    settings = given.with_remedies(verdict.plan)
+    plan = settings.plan._replace(fixes=settings.plan.fixes.union(ALWAYS_FIXED))
+    # ASCII is right under its label as it is.
+    stays_ascii = (
+        not (verdict.steps or planned.trial.lines_beyond_ascii)
+        and plan.charset_for(document.charset).extends_ascii
+    )
+    follows = Declaration.KEEP if stays_ascii and document.charset.extends_ascii else Declaration.UPDATE
+    plan = plan._replace(declaration=given.plan.declaration or follows)
+    repair = planned.repair if plan.histories or settings.source == given.source else None
+    return Mend(
+        verdict, converter_with(Document(source, settings.source), plan, repair, counts_remaining=True)
+    )

@@ -1,0 +1,140 @@
+"""The few lines of a file that tell most about its histories."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from mojiscope.document.pages import spread
+from mojiscope.history.pieces import LOST, Edit
+from mojiscope.history.undo import CUT_SHORT, is_flawless
+from mojiscope.language.oddness import odd_runs, stray_letters
+
+_LONGEST_LINE = 160  # bytes
+_MOST_LEADS, _MOST_ORDINARY = 300, 40
+_LINE_END, _LINE_END_BYTES = re.compile("[\r\n]"), re.compile(rb"[\r\n]")
+# Where a line may be split, by what joins the parts again. No history adds or drops the first kind.
+_SEPARATORS = {",": '[\t",;:<=>]', " ": " "}
+_ASCII = bytes(range(0x80))
+# Misread UTF-8 that lacks a byte so far. A space after it may be that byte.
+_UNFINISHED = re.compile(
+    rb"\xc3(?:[\x82-\x9f]|[\xa0-\xaf]%s?|[\xb0-\xb4]%s{0,2})\Z" % ((rb"(?:[\xc2-\xe2][\x80-\xbf]+)",) * 2)
+)
+_FAULTS = re.compile("[\ud800-\udfff]+")
+
+
+class Lead(NamedTuple):
+    data: bytes  # a line, or the telling part of a long one
+    text: str  # as it has been mended so far
+    is_odd: bool
+
+
+class Leads:
+    """Collects lines that are odd in a way not seen before, and some ordinary ones to set them against."""
+
+    def __init__(self) -> None:
+        self.found: list[Lead] = []
+        self._seen: set[str] = set()
+        self._ordinary = 0
+
+    def look_at(self, data: bytes, text: str, edits: list[Edit], *, is_aligned: bool) -> None:
+        """Unless `is_aligned`, the data may start inside a character of some encoding not yet thought of."""
+        signs = set(self._signs(text)) - self._seen
+        losses = {data[edit.start : edit.end] for edit in edits if LOST in edit.text}
+        wants_ordinary = self._ordinary < _MOST_ORDINARY
+        if not (signs or losses or wants_ordinary):
+            return
+        lines, texts = _LINE_END_BYTES.split(data), _LINE_END.split(text)
+        start = 0 if is_aligned or is_flawless(texts[0]) else 1
+        for line, mended in zip(lines[start:], texts[start:], strict=False):
+            for part, result in _parts(line, mended) if not line.isascii() else ():
+                own = set(self._signs(result, signs)) & signs
+                if own or any(map(part.__contains__, losses)):
+                    signs -= own
+                    self._seen |= own
+                    self.found.append(Lead(_cut_short(part), result[:_LONGEST_LINE], True))
+                elif self._ordinary < _MOST_ORDINARY:
+                    self._ordinary += 1
+                    self.found.append(Lead(_cut_short(part), result[:_LONGEST_LINE], False))
+        self.found = self.thinned(self.found)
+
+    @staticmethod
+    def _signs(text: str, strays: set[str] | None = None) -> Iterator[str]:
+        yield from (run[0][:_LONGEST_LINE] for run in odd_runs(text))
+        yield from stray_letters(text) if strays is None else strays.intersection(text)
+        for fault in () if is_flawless(text) else _FAULTS.finditer(text):
+            yield text[max(fault.start() - 1, 0) : fault.end() + 1][:_LONGEST_LINE]
+
+    @staticmethod
+    def thinned(leads: list[Lead]) -> list[Lead]:
+        if len(leads) <= 2 * _MOST_LEADS:
+            return leads
+        odd = [lead for lead in leads if lead.is_odd]
+        ordinary = [lead for lead in leads if not lead.is_odd]
+        return _telling(odd, _MOST_LEADS) + _spread_over(ordinary, _MOST_ORDINARY)
+
+
+def _parts(line: bytes, text: str, joints: str = ", ") -> Iterator[tuple[bytes, str]]:
+    """A long line in pieces, each with what it became, as far as the two can be lined up."""
+    if len(line) <= _LONGEST_LINE or not joints:
+        yield line, text
+        return
+    joint, separator = joints[0], _SEPARATORS[joints[0]]
+    fields, results = re.split(separator.encode(), line), re.split(separator, text)
+    if len(fields) != len(results):
+        yield from _parts(line, text, joints[1:])
+        return
+    first = size = 0
+    for after, field in enumerate(fields, 1):
+        size += len(field) + 1
+        may_end = joint != " " or not _UNFINISHED.search(field[-8:])
+        if after == len(fields) or (may_end and size + len(fields[after]) > _LONGEST_LINE):
+            part = joint.encode().join(fields[first:after])
+            if not part.isascii():
+                yield from _parts(part, joint.join(results[first:after]), joints[1:])
+            first, size = after, 0
+
+
+def _cut_short(part: bytes) -> bytes:
+    """At a space if there is one, else between two characters of UTF-8."""
+    first = len(part) - len(part.lstrip(_ASCII))
+    start = max(first - _LONGEST_LINE // 2, 0)
+    end = start + 2 * _LONGEST_LINE
+    if end >= len(part):
+        return part[start:]
+    space = part.rfind(b" ", first + 2, end)
+    end = space if space > 0 else len(part[: end + 1].rstrip(bytes(range(0x80, 0xC0)))) - 1
+    kept = part[start : max(end, first + _LONGEST_LINE // 8)]
+    return kept if space > 0 and not _UNFINISHED.search(kept) else kept + CUT_SHORT
+
+
+def _spread_over(leads: Sequence[Lead], most: int) -> list[Lead]:
+    return [leads[number] for number in spread(len(leads), max(most, 2))][:most]
+
+
+def _telling(leads: list[Lead], most: int) -> list[Lead]:
+    """The worst with a new byte, since two encodings may differ in just one. Then the worst, then any."""
+    if len(leads) <= most:
+        return leads
+    from mojiscope.diagnose.choice import excesses
+
+    ranked = [
+        lead
+        for _, lead in sorted(zip(excesses([lead.text for lead in leads]), leads, strict=True), reverse=True)
+    ]
+    chosen, seen = dict[Lead, None](), set(_ASCII)
+    for lead in ranked:
+        if len(chosen) < most // 2 and not seen.issuperset(lead.data):
+            chosen[lead] = None
+            seen.update(lead.data)
+    for lead in ranked:
+        if len(chosen) < most * 3 // 4:
+            chosen[lead] = None
+    rest = [lead for lead in leads if lead not in chosen]
+    return [*chosen, *_spread_over(rest, most - len(chosen))]
+
+
+def sample_of(leads: list[Lead], most: int) -> list[bytes]:
+    leads = list({lead.data: lead for lead in leads}.values())
+    ordinary = [lead for lead in leads if not lead.is_odd]
+    odd = _telling([lead for lead in leads if lead.is_odd], most - min(len(ordinary), most // 4))
+    return [lead.data for lead in odd + _spread_over(ordinary, most - len(odd))]

@@ -1,0 +1,86 @@
+"""The search for the histories that explain a sample: propose, choose, and look again at what is still odd."""
+
+from collections.abc import Sequence
+
+from mojiscope.charsets.table import UTF8
+from mojiscope.diagnose.choice import Choice, Chooser
+from mojiscope.diagnose.prices import Scope
+from mojiscope.diagnose.proposals import Proposer
+from mojiscope.history.model import AS_IT_STANDS, History
+from mojiscope.history.undo import is_flawless, undo
+from mojiscope.language.oddness import is_odd, stray_letters
+
+_MOST_ROUNDS = 6
+_MOST_PROPOSED_FROM = 1200  # bytes
+
+
+def explain(lines: Sequence[bytes], scope: Scope) -> Choice:
+    """Each line has a byte beyond ASCII."""
+    histories = list(dict.fromkeys([AS_IT_STANDS, *scope.required]))
+    required = frozenset(map(histories.index, scope.required))
+    if not (scope.finds_readings or scope.finds_mojibake):
+        return Chooser(lines, histories, scope.prices).choose(required, is_settled=True)
+    asked: set[tuple[History, tuple[bytes, ...]]] = set()
+    questions = [(history, tuple(lines)) for history in histories]
+    for _ in range(_MOST_ROUNDS):
+        asked.update(questions)
+        proposed = [found for history, parts in questions for found in _proposals(parts, history, scope)]
+        if len(asked) > len(questions) and set(proposed) <= set(histories):
+            break
+        histories = list(dict.fromkeys([*histories, *proposed]))
+        chooser = Chooser(lines, histories, scope.prices)
+        choice = chooser.choose(required)
+        questions = [question for question in _still_odd(chooser.tokens, choice) if question not in asked]
+        if not questions:
+            break
+        # Only what came near goes on to the next round.
+        near = [history for explanation in (choice.best, *choice.rivals) for history in explanation.histories]
+        histories = list(dict.fromkeys([*histories[: 1 + max(required, default=0)], *near]))
+    return choice
+
+
+def _proposals(parts: Sequence[bytes], history: History, scope: Scope) -> list[History]:
+    while sum(map(len, parts)) > _MOST_PROPOSED_FROM and len(parts) > 8:
+        parts = [part for number, part in enumerate(parts) if number % 4 != 3]
+    found = []
+    faulty = [part for part in parts if not is_flawless(undo(part, AS_IT_STANDS))]
+    if scope.finds_readings and faulty:
+        found += Proposer(faulty, history, scope.prices).readings()
+    readable = parts if history != AS_IT_STANDS else [part for part in parts if _has_utf8(part)]
+    if readable:
+        proposer = Proposer(readable, history, scope.prices)
+        found += proposer.wider_kin() if scope.finds_readings or history.is_mojibake else []
+        found += proposer.misreadings() if scope.finds_mojibake else []
+    return [history for history in found if not _overrules_reading(history, scope)]
+
+
+def _overrules_reading(history: History, scope: Scope) -> bool:
+    return any(
+        step.read_as is scope.read_as and step.written_in is not UTF8 for step in history.misreadings[:1]
+    )
+
+
+def _has_utf8(part: bytes) -> bool:
+    """Whether most of its non-ASCII bytes are UTF-8."""
+    text = part.decode(errors="ignore")
+    return not text.isascii() and 2 * len(text.encode()) > len(part) + len(part.decode("ascii", "ignore"))
+
+
+def _still_odd(tokens: list[bytes], choice: Choice) -> list[tuple[History, tuple[bytes, ...]]]:
+    """For each history, the tokens that it leaves unlike ordinary text."""
+    best, questions = choice.best, []
+    for history in best.histories:
+        own = {
+            token: text
+            for token, text, taken in zip(tokens, best.texts, best.token_histories, strict=True)
+            if taken == history
+        }
+        strays = stray_letters("".join(own.values()))
+        odd = (
+            token
+            for token, text in own.items()
+            if is_odd(text) or not is_flawless(text) or strays & set(text)
+        )
+        if parts := tuple(odd):
+            questions.append((history, parts))
+    return questions

@@ -1,1 +1,0 @@
-"""Ranked readings of a file, with their evidence."""

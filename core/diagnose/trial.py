@@ -1,0 +1,128 @@
+"""A repair tried on some pages: what it does there, and which lines it leaves unlike ordinary text."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from mojiscope.codes import Code
+from mojiscope.diagnose.sample import Lead, Leads
+from mojiscope.document.pages import STRETCH_PAGES
+from mojiscope.document.tally import tally_text
+from mojiscope.history.mender import Mender
+from mojiscope.history.model import AS_IT_STANDS, History
+from mojiscope.history.pieces import LOST, Edit, applied
+from mojiscope.history.undo import CUT, is_flawless
+from mojiscope.system.parallel import ordered_map
+
+_MOST_DOUBTS = 20
+_NON_ASCII_LINE = re.compile(rb"[\x80-\xff][^\r\n]*")
+_LINE_END = re.compile(rb"[\r\n]")
+_SIGNS = {Code.STRAY_BOM: "\ufeff", Code.DOUBLED_CR: "\r\r\n"}
+
+
+class Trial(NamedTuple):
+    lines: int
+    lines_beyond_ascii: int
+    changed_lines: Counter[History]
+    codes: Counter[Code]  # what the other steps fixed, or may find to fix in the result
+    cuts: int  # characters whose end is gone
+    lost: int  # characters that mojibake no longer holds
+    unexplained: int  # bytes
+    doubt_count: int
+    doubts: list[Edit]  # the first few, at their places in the source
+    leads: list[Lead]
+    # The histories on its first and last line, which the pages beside it may share.
+    opening: frozenset[History] = frozenset()
+    closing: frozenset[History] = frozenset()
+
+    def then(self, later: "Trial") -> "Trial":
+        return Trial(
+            self.lines + later.lines,
+            self.lines_beyond_ascii + later.lines_beyond_ascii,
+            self.changed_lines + later.changed_lines - Counter(self.closing & later.opening),
+            self.codes + later.codes,
+            self.cuts + later.cuts,
+            self.lost + later.lost,
+            self.unexplained + later.unexplained,
+            self.doubt_count + later.doubt_count,
+            (self.doubts + later.doubts)[:_MOST_DOUBTS],
+            Leads.thinned(self.leads + later.leads),
+            self.opening if self.lines else self.opening | later.opening,
+            later.closing if later.lines else self.closing | later.closing,
+        )
+
+
+NO_TRIAL = Trial(0, 0, Counter(), Counter(), 0, 0, 0, 0, [], [])
+
+
+def try_out(mender: Mender, pages: Sequence[int]) -> Trial:
+    def on_stretch(numbers: Sequence[int]) -> Trial:
+        trial, leads = NO_TRIAL, Leads()
+        for number in numbers:
+            trial = trial.then(_on_page(mender, number, leads))
+        return trial._replace(leads=leads.found)
+
+    total = NO_TRIAL
+    stretches = [pages[first : first + STRETCH_PAGES] for first in range(0, len(pages), STRETCH_PAGES)]
+    for trial in ordered_map(on_stretch, stretches):
+        total = total.then(trial)
+    return total
+
+
+def _on_page(mender: Mender, number: int, leads: Leads) -> Trial:
+    data = mender.unescaped(mender.window(number))
+    beyond_ascii = 0 if data.isascii() else len(_NON_ASCII_LINE.findall(data))
+    first_end, last_start = len(_LINE_END.split(data, 1)[0]), max(data.rfind(b"\n"), data.rfind(b"\r")) + 1
+    edits, changed = list[Edit](), Counter[History]()
+    if (text := mender.lines.whole_text(data)) is not None:
+        changed[mender.lines.histories[0]] = beyond_ascii
+        opening, closing = (
+            frozenset(() if end.isascii() else changed) for end in (data[:first_end], data[last_start:])
+        )
+    else:
+        edits = mender.lines.edits(data)
+        changes = [
+            edit._replace(text=edit.text.replace(LOST, "\ufffd"))
+            for edit in edits
+            if edit.history != AS_IT_STANDS
+        ]
+        text = applied(data, changes).decode(errors="surrogateescape")
+        changed.update(_histories_by_line(data, changes))
+        opening = frozenset(edit.history for edit in changes if edit.history and edit.start < first_end)
+        closing = frozenset(edit.history for edit in changes if edit.history and edit.start >= last_start)
+    if beyond_ascii:
+        leads.look_at(data, text, edits, is_aligned=mender.starts_evidently(number))
+    codes = Counter(Code(edit.cause) for edit in mender.joined(number).made if not edit.goes_on)
+    codes.update({code: text.count(sign) for code, sign in _SIGNS.items() if sign[0] in text})
+    counted, is_last = tally_text(text), number + 1 == mender.document.page_count
+    doubts = (
+        [edit for edit in mender.mended(number).made if edit.is_doubtful]
+        if any(edit.is_doubtful for edit in edits)
+        else []
+    )
+    rest, cuts = (text, 0) if is_flawless(text) else CUT.subn("", text)
+    gone = Counter(bool(edit.history and edit.history.is_mojibake) for edit in edits if LOST in edit.text)
+    return Trial(
+        counted.line_ends + (is_last and counted.tail > 0),
+        beyond_ascii,
+        +changed,
+        +codes,
+        cuts,
+        gone[True],
+        gone[False] + (0 if is_flawless(rest) else len(re.findall("[\udc80-\udcff]", rest))),
+        len(doubts),
+        doubts,
+        [],
+        opening,
+        closing,
+    )
+
+
+def _histories_by_line(data: bytes, edits: list[Edit]) -> Iterator[History]:
+    ends: dict[History, int] = {}
+    for edit in edits:
+        if edit.history and edit.start >= ends.get(edit.history, 0):
+            line = _NON_ASCII_LINE.search(data, edit.start)
+            ends[edit.history] = line.end() if line else len(data)
+            yield edit.history

@@ -1,0 +1,132 @@
+"""Giving each line of some bytes one of a file's histories."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from math import exp, log
+
+from mojiscope.charsets.decoders import is_latin
+from mojiscope.charsets.table import UTF8
+from mojiscope.codes import Cause
+from mojiscope.history.misreaders import misreader_for
+from mojiscope.history.model import AS_IT_STANDS, History
+from mojiscope.history.pieces import DOUBTFUL, Edit
+from mojiscope.history.repair import Repair
+from mojiscope.history.spans import edits_in
+from mojiscope.history.undo import LEFTOVER, is_flawless, undo
+from mojiscope.language.oddness import is_odd
+
+_LINE = re.compile(rb"(?<![^\r\n])[^\r\n\x80-\xff]*+[\x80-\xff][^\r\n]*")
+# What a line pays for staying as it is, in a file whose other lines never do.
+_UNEXPECTED_LINE = 6.0
+# The share of legacy lines that owe nothing to their neighbours, and the lead that lets a line speak for its own.
+_BY_CHANCE, _CLEAR = 0.15, 8.0
+
+
+class LineMender:
+    def __init__(self, repair: Repair) -> None:
+        self._repair, self.histories = repair, repair.histories
+
+    def edits(self, data: bytes) -> list[Edit]:
+        """In order. A doubtful token that is left as it stands has an edit too, which changes nothing."""
+        if self.is_untouched(data):
+            return []
+        edits: list[Edit] = []
+        to_weigh, known = [], {}
+        for line in _LINE.finditer(data):
+            if (history := self._plain_history(line[0])) is None:
+                to_weigh.append(line)
+            else:
+                known[line.start()] = history
+                edits += edits_in(line[0], line.start(), history, float("inf"))
+        return sorted(edits + list(self._weighed(to_weigh, known))) if to_weigh else edits
+
+    def is_untouched(self, data: bytes) -> bool:
+        if data.isascii() or self.histories == (AS_IT_STANDS,):
+            return True
+        if not self._signs:
+            return False
+        try:
+            return not self._signs.search(data.decode())
+        except UnicodeDecodeError:
+            return False
+
+    def whole_text(self, data: bytes) -> str | None:
+        """The mended text, if the file has one history and that explains all of these bytes."""
+        text = undo(data, self.histories[0]) if len(self.histories) == 1 else LEFTOVER
+        return text if is_flawless(text) else None
+
+    @cached_property
+    def _signs(self) -> re.Pattern[str] | None:
+        """What valid UTF-8 must hold to have any history but its own. None if that takes weighing to tell."""
+        if self.histories[0] != AS_IT_STANDS:
+            return None
+        patterns = ["^(?!)"]
+        for history in self.histories[1:]:
+            if history.saved_as is UTF8 and history.is_self_evident:
+                table = misreader_for(history.misreadings[0].read_as).table
+                patterns.append(f"[{re.escape(table[0xC2:0xF5])}][{re.escape(table[0x80:0xC0])}]")
+            elif not is_latin(history.saved_as):
+                return None
+        return re.compile("|".join(dict.fromkeys(patterns[1:] or patterns)))
+
+    def _plain_history(self, line: bytes) -> History | None:
+        """The line's history, where no weighing is needed: it alone gives ordinary text."""
+        if self.is_untouched(line):
+            return AS_IT_STANDS
+        if self.whole_text(line) is not None:
+            return self.histories[0]
+        texts = {undo(line, history): history for history in reversed(self._options)}
+        flawless = {text: history for text, history in texts.items() if is_flawless(text)}
+        ordinary = [history for text, history in flawless.items() if not is_odd(text)]
+        if len(ordinary) != 1:
+            return None
+        # A legacy encoding makes ordinary text of many things by chance. UTF-8 does not.
+        is_plain = len(flawless) == 1 or (ordinary[0].saved_as is UTF8 and ordinary[0].is_self_evident)
+        return ordinary[0] if is_plain else None
+
+    @cached_property
+    def _options(self) -> tuple[History, ...]:
+        return tuple(dict.fromkeys((*self.histories, AS_IT_STANDS)))
+
+    def _line_costs(self, neighbours: Sequence[History] = ()) -> list[float]:
+        """What a line pays for taking each history. Legacy encodings tend to come in runs."""
+        costs = [*self._repair.line_costs, _UNEXPECTED_LINE][: len(self._options)]
+        for number, history in enumerate(self._options) if neighbours else ():
+            if history.saved_as is not UTF8:
+                share = neighbours.count(history) / len(neighbours)
+                costs[number] = -log(_BY_CHANCE * exp(-costs[number]) + (1 - _BY_CHANCE) * share)
+        return costs
+
+    def _weighed(self, lines: list[re.Match[bytes]], known: dict[int, History]) -> Iterator[Edit]:
+        """`known` has the histories of the other lines, by where they start."""
+        from mojiscope.history.weighing import Weighing
+
+        weighing, language_costs = (
+            Weighing([line[0] for line in lines], self._options),
+            self._repair.language_costs,
+        )
+        numbers, margins = weighing.assign([self._line_costs()], language_costs)
+        if sum(history.saved_as is not UTF8 for history in self.histories) > 1:
+            for line, number, margin in zip(weighing.line_of.tolist(), numbers, margins, strict=True):
+                if margin > _CLEAR:
+                    known[lines[line].start()] = self._options[number]
+            neighbours = _legacy_neighbours([line.start() for line in lines], known)
+            numbers, margins = weighing.assign(list(map(self._line_costs, neighbours)), language_costs)
+        for token, line, number, margin in zip(
+            weighing.tokens, weighing.line_of.tolist(), numbers, margins, strict=True
+        ):
+            start, history = lines[line].start() + token.start(), self._options[number]
+            edits = edits_in(token[0], start, history, margin)
+            if not edits and margin < DOUBTFUL:
+                edits = [Edit(start, start + len(token[0]), "", Cause.KEPT, False, AS_IT_STANDS, margin)]
+            yield from edits
+
+
+def _legacy_neighbours(starts: list[int], known: dict[int, History]) -> Iterator[list[History]]:
+    """For each line, the histories of the nearest lines on either side that are known to be in a legacy encoding."""
+    places = sorted(start for start, history in known.items() if history.saved_as is not UTF8)
+    for start in starts:
+        before, after = bisect_left(places, start), bisect_right(places, start)
+        yield [known[place] for place in places[max(before - 1, 0) : before] + places[after : after + 1]]
