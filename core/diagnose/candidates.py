@@ -121,6 +121,11 @@ class _Verifier:
 
         readings = ranked_readings(self._index, self._favourite)
         fits = {self._favourite: "its bytes have that shape"} if self._favourite else {}
+        if self._favourite and self._favourite.family is Family.MULTI_BYTE:
+            subsets = [other for other in CHARSETS.values() if self._favourite in supersets(other)]
+            fits |= dict.fromkeys(
+                subsets[:1], f"a subset of {self._favourite.name} that reads some symbols otherwise"
+            )
         for reading in readings:
             if reading.cost > readings[0].cost + _FAR_BEHIND and reading.charset != self._favourite:
                 fits[reading.charset] = "but its letters are far less likely"

@@ -27,7 +27,7 @@ _REPEATED_TOKEN = 0.1
 _TOKEN_ALLOWANCE, _ASCII_ALLOWANCE, _LETTER_ALLOWANCE, _WIDE_ALLOWANCE = 5.0, 3.4, 4.2, 10.5
 # Only this share of that, to show that valid text is mojibake where its shape does not.
 _KNOWN_LANGUAGE = 0.8
-_FAULTY_WORD = 15.0
+_FAULTY_WORD, _WELL_FORMED = 15.0, 3.0
 # The lead that a language needs in order to be named.
 _CLEAR_LANGUAGE = 5.0
 
@@ -128,7 +128,9 @@ class Chooser:
         tokens = np.arange(len(weighing.tokens))
         costs = self._costs[tokens, fit.token_histories, fit.line_languages[weighing.line_of]]
         shares = np.array([1 if one.is_self_evident else share for one in self._histories])
-        allowances = np.array(list(map(allowance, self._texts(fit)))) * shares[fit.token_histories]
+        texts = self._texts(fit)
+        allowances = np.array(list(map(allowance, texts))) * shares[fit.token_histories]
+        allowances += self._is_self_evident[fit.token_histories] * np.array(list(map(_proof_by_shape, texts)))
         excesses = costs - self._weights * allowances
         in_need = (number for number in members if not self._histories[number].is_everyday)
         return {number: float(excesses[fit.token_histories == number].sum()) for number in in_need}
@@ -237,6 +239,11 @@ def allowance(text: str) -> float:
                 else _LETTER_ALLOWANCE
             )
     return total
+
+
+def _proof_by_shape(text: str) -> float:
+    """Chance makes one character of UTF-8, but hardly several in a word."""
+    return _WELL_FORMED * max(sum(character > "\x7f" for character in text) - 2, 0)
 
 
 def excesses(texts: Sequence[str]) -> list[float]:

@@ -125,7 +125,11 @@ class Planner:
                 selection = explain(
                     lines, scope._replace(prices=self._prices._replace(rare_line=log(unsampled) / 2))
                 )
-            histories = selection.best.histories if selection else required or repair.histories
+            chosen = selection.best.histories if selection else repair.histories
+            histories = tuple(dict.fromkeys((*chosen, *scope.required))) if selection else required or chosen
+            if scope.finds_readings and _leaves_utf8(repair, trial) and histories == repair.histories:
+                histories = (*histories, AS_IT_STANDS)
+                scope = scope._replace(required=(*scope.required, AS_IT_STANDS))
             if set(histories) != set(repair.histories):
                 repair = self._calibrated(document, repair, steps, histories)
             elif is_tried:
@@ -153,6 +157,11 @@ class Planner:
         return even._replace(
             histories=best.histories, line_costs=best.line_costs, language_costs=best.language_costs
         )
+
+
+def _leaves_utf8(repair: Repair, trial: Trial) -> bool:
+    """Whether a file that was taken to be in one legacy encoding has lines that only UTF-8 can read."""
+    return bool(trial.kept_lines) and all(history.saved_as is not UTF8 for history in repair.histories)
 
 
 def prices_for(document: Document) -> Prices:

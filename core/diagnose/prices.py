@@ -21,6 +21,7 @@ _RARITY = _by_name(
     (4, "windows-1258 macintosh ibm437 ibm850 ibm852 koi8-u iso-8859-5 iso-8859-8 iso-8859-13 ibm037"),
     (4, "big5-whatwg utf-32be"),
     (5.5, "iso-8859-3 iso-8859-4 iso-8859-6 x-mac-cyrillic ibm857 ibm500 ibm1047 ibm273"),
+    (12, "euc-jis-2004 shift_jis-2004 euc-jp-ms"),  # they give some meaning to bytes that others lack
     (15, "x-mac-arabic x-mac-farsi"),  # their high bytes repeat ASCII punctuation, which is cheap
 )
 _RARE = 8.0

@@ -14,6 +14,7 @@ _MOST_LEADS, _MOST_ORDINARY = 300, 40
 _LINE_END, _LINE_END_BYTES = re.compile("[\r\n]"), re.compile(rb"[\r\n]")
 # Where a line may be split, by what joins the parts again. No history adds or drops the first kind.
 _SEPARATORS = {",": '[\t",;:<=>]', " ": " "}
+_BOUNDS = '\r\n\t ",;:<=>'  # a part may end at any of these
 _ASCII = bytes(range(0x80))
 # Misread UTF-8 that lacks a byte so far. A space after it may be that byte.
 _UNFINISHED = re.compile(
@@ -62,7 +63,7 @@ class Leads:
         yield from (run[0][:_LONGEST_LINE] for run in odd_runs(text))
         yield from stray_letters(text) if strays is None else strays.intersection(text)
         for fault in () if is_flawless(text) else _FAULTS.finditer(text):
-            yield text[max(fault.start() - 1, 0) : fault.end() + 1][:_LONGEST_LINE]
+            yield text[max(fault.start() - 1, 0) : fault.end() + 1].strip(_BOUNDS)[:_LONGEST_LINE]
 
     @staticmethod
     def thinned(leads: list[Lead]) -> list[Lead]:

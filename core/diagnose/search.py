@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mojiscope.charsets.table import UTF8
-from mojiscope.diagnose.choice import Choice, Chooser
+from mojiscope.diagnose.choice import Choice, Chooser, Explanation
 from mojiscope.diagnose.prices import Scope
 from mojiscope.diagnose.proposals import Proposer
 from mojiscope.history.model import AS_IT_STANDS, History
@@ -30,7 +30,8 @@ def explain(lines: Sequence[bytes], scope: Scope) -> Choice:
         histories = list(dict.fromkeys([*histories, *proposed]))
         chooser = Chooser(lines, histories, scope.prices)
         choice = chooser.choose(required)
-        questions = [question for question in _still_odd(chooser.tokens, choice) if question not in asked]
+        odd = (question for lead in _to_follow(choice) for question in _still_odd(chooser.tokens, lead))
+        questions = [question for question in dict.fromkeys(odd) if question not in asked]
         if not questions:
             break
         # Only what came near goes on to the next round.
@@ -66,9 +67,15 @@ def _has_utf8(part: bytes) -> bool:
     return not text.isascii() and 2 * len(text.encode()) > len(part) + len(part.decode("ascii", "ignore"))
 
 
-def _still_odd(tokens: list[bytes], choice: Choice) -> list[tuple[History, tuple[bytes, ...]]]:
+def _to_follow(choice: Choice) -> list[Explanation]:
+    """Everyday mojibake may be the outer layer of other garbage, and then looks no better for being undone."""
+    everyday = [one for one in choice.rivals if all(history.is_everyday for history in one.histories)]
+    return [choice.best, *everyday[: choice.best.excess > 0]]
+
+
+def _still_odd(tokens: list[bytes], best: Explanation) -> list[tuple[History, tuple[bytes, ...]]]:
     """For each history, the tokens that it leaves unlike ordinary text."""
-    best, questions = choice.best, []
+    questions = []
     for history in best.histories:
         own = {
             token: text

@@ -25,6 +25,7 @@ class Trial(NamedTuple):
     lines: int
     lines_beyond_ascii: int
     changed_lines: Counter[History]
+    kept_lines: int  # beyond ASCII, and left as they stand
     codes: Counter[Code]  # what the other steps fixed, or may find to fix in the result
     cuts: int  # characters whose end is gone
     lost: int  # characters that mojibake no longer holds
@@ -41,6 +42,7 @@ class Trial(NamedTuple):
             self.lines + later.lines,
             self.lines_beyond_ascii + later.lines_beyond_ascii,
             self.changed_lines + later.changed_lines - Counter(self.closing & later.opening),
+            self.kept_lines + later.kept_lines,
             self.codes + later.codes,
             self.cuts + later.cuts,
             self.lost + later.lost,
@@ -53,7 +55,7 @@ class Trial(NamedTuple):
         )
 
 
-NO_TRIAL = Trial(0, 0, Counter(), Counter(), 0, 0, 0, 0, [], [])
+NO_TRIAL = Trial(0, 0, Counter(), 0, Counter(), 0, 0, 0, 0, [], [])
 
 
 def try_out(mender: Mender, pages: Sequence[int]) -> Trial:
@@ -95,22 +97,27 @@ def _on_page(mender: Mender, number: int, leads: Leads) -> Trial:
         leads.look_at(data, text, edits, is_aligned=mender.starts_evidently(number))
     codes = Counter(Code(edit.cause) for edit in mender.joined(number).made if not edit.goes_on)
     codes.update({code: text.count(sign) for code, sign in _SIGNS.items() if sign[0] in text})
-    counted, is_last = tally_text(text), number + 1 == mender.document.page_count
+    is_last = number + 1 == mender.document.page_count
+    ending = (mender.data(number) or mender.data(max(number - 1, 0)))[-1:] if is_last else b""
+    has_open_line = ending not in (b"", b"\r", b"\n")
     doubts = (
         [edit for edit in mender.mended(number).made if edit.is_doubtful]
         if any(edit.is_doubtful for edit in edits)
         else []
     )
     rest, cuts = (text, 0) if is_flawless(text) else CUT.subn("", text)
-    gone = Counter(bool(edit.history and edit.history.is_mojibake) for edit in edits if LOST in edit.text)
+    gone = [edit for edit in edits if LOST in edit.text]
+    unread = [edit for edit in gone if not (edit.history and edit.history.is_mojibake)]
+    invalid = 0 if is_flawless(rest) else len(re.findall("[\udc80-\udcff]", rest))
     return Trial(
-        counted.line_ends + (is_last and counted.tail > 0),
+        tally_text(text).line_ends + has_open_line,
         beyond_ascii,
         +changed,
+        max(beyond_ascii - changed.total(), 0),
         +codes,
         cuts,
-        gone[True],
-        gone[False] + (0 if is_flawless(rest) else len(re.findall("[\udc80-\udcff]", rest))),
+        len(gone) - len(unread),
+        invalid + sum(edit.end - edit.start for edit in unread),
         len(doubts),
         doubts,
         [],

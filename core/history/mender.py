@@ -7,11 +7,12 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
 
+from mojiscope.charsets.table import UTF8
 from mojiscope.codes import Code, EditCause
 from mojiscope.document.pages import Block, Document
 from mojiscope.history.escapes import Unescaped, has_escapes
 from mojiscope.history.lines import LineMender
-from mojiscope.history.model import AS_IT_STANDS, Wear
+from mojiscope.history.model import AS_IT_STANDS, History, Wear
 from mojiscope.history.pieces import Edit, Mended, Piece, as_utf8, clipped, patched, tiled
 from mojiscope.history.regions import wide_edits
 from mojiscope.history.rejoining import cesu_edits, folded_edits
@@ -45,7 +46,7 @@ class Mender:
         self.joined = lru_cache(4)(self._joined)
         self._line_edits = lru_cache(2)(self._find_line_edits)
         self.mended = lru_cache(2)(self._mended)
-        self._last_cut = 0, 0  # a page's number, and its cut
+        self._counted_cuts: dict[int, int] = {}
 
     def _mended(self, number: int) -> Mended:
         """A doubtful token that was left as it stands is among the edits made, with that history."""
@@ -140,16 +141,22 @@ class Mender:
 
     def _cut(self, number: int) -> int:
         """How many of a page's bytes go with the page before, so that no character of any history is split."""
-        if (cut := self._evident_cut(number)) is not None:
+        if (cut := self._known_cut(number)) is not None:
             return cut
+        if all(history.saved_as is UTF8 and history.is_self_evident for history in self._repair.histories):
+            return self._whole_characters(self.data(number - 1)[-_REACH:], self.data(number))
         # Nothing here shows where a character starts, so they are counted from the last place that does.
-        first = number
-        while (cut := self._last_cut[1] if self._last_cut[0] == first else self._evident_cut(first)) is None:
+        first = number - 1
+        while (cut := self._known_cut(first)) is None:
             first -= 1
         for later in range(first + 1, number + 1):
-            cut = self._whole_characters(self.data(later - 1)[cut:], self.data(later))
-        self._last_cut = number, cut
+            cut = self._counted_cuts[later] = self._whole_characters(
+                self.data(later - 1)[cut:], self.data(later)
+            )
         return cut
+
+    def _known_cut(self, number: int) -> int | None:
+        return self._counted_cuts[number] if number in self._counted_cuts else self._evident_cut(number)
 
     def starts_evidently(self, number: int) -> bool:
         """Whether a window starts between two characters in any history at all."""
@@ -183,12 +190,19 @@ class Mender:
         # Only the histories that fit these bytes have a say.
         tried = [flaws(0)]
         fitting = [number for number, count in enumerate(tried[0]) if count <= min(tried[0]) + _CUT_FLAWS]
-        while any(tried[-1][number] for number in fitting) and len(tried) <= min(
-            _LONGEST_CHARACTER, len(data)
-        ):
+        longest = min(max(map(self._longest_character, self._repair.histories)), len(data))
+        while any(tried[-1][number] for number in fitting) and len(tried) <= longest:
             tried.append(flaws(len(tried)))
         totals = [sum(counts[number] for number in fitting) for counts in tried]
         return totals.index(min(totals))
+
+    def _longest_character(self, history: History) -> int:
+        """In bytes. Each misreading makes up to three of one, and an escape up to six."""
+        if history == AS_IT_STANDS and not self._has_escapes:
+            return 0  # pages end between characters
+        return min(
+            4 * int(3 ** len(history.misreadings)) * (6 if self._has_escapes else 1), _LONGEST_CHARACTER
+        )
 
 
 def _flaw_count(undone: str) -> int:

@@ -38,6 +38,7 @@ _ASCII_SO_FAR = re.compile("(?s).*[\0-\x7f]|")
 # What it costs to suppose a change of encoding, and more in mid-line.
 _ENTERING = {UTF16LE: 10.0, UTF16BE: 12.0}
 _LEAVING, _MID_LINE, _CLOSE_CALL = 4.0, 10.0, 3.0
+_ONE_LETTER_LINE = 6.0  # N and LF are more likely 上
 _LONGEST_LINE, _OPENING, _MOST_SPLITS = 1024, 48, 6
 # A lead this large settles the matter: more evidence is not sought or weighed.
 _DECISIVE = 40.0
@@ -174,10 +175,8 @@ class Regions:
                 oddness = _MID_LINE * is_plain
                 if is_at_top and not start:  # the file then has no change of encoding
                     oddness -= _LEAVING
-                elif (
-                    b"\n" in data[max(start - 3, 0) : start - 2] or start == 2
-                ):  # a line of one letter, or 上
-                    oddness += _CLOSE_CALL
+                elif start == 2 or b"\n" in data[max(start - 3, 0) : start - 2]:
+                    oddness += _ONE_LETTER_LINE
                 yield total - oddness, start, charset
                 if total < (best := max(best, total)) - _DECISIVE:
                     return

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from mojiscope.charsets.decoders.base import MARKS
+from mojiscope.charsets.decoders.base import MARKS, marked_length
 from mojiscope.charsets.table import Family
 from mojiscope.history.model import AS_IT_STANDS, History, Wear
 from mojiscope.history.pieces import LOST
@@ -14,7 +14,7 @@ from mojiscope.language.model import Costs, Numbers, model
 from mojiscope.unicode.vector import np
 
 # The costs, in nats, of what a history leaves unexplained.
-_FIRST_FAULT, _LATER_FAULT = 15.0, 7.5  # in one token, where they mostly have one cause
+_FIRST_FAULT, _LATER_FAULT = 15.0, 7.5  # bytes side by side, which mostly have one cause
 _CUT_CHARACTER = 7.0  # half of an East Asian character, where a token ends
 ANY_FAULT = 7.0  # that a file has any at all: paid once, as a history is
 _LOST_CHARACTER = 6.0  # beside the cost of the guess at it
@@ -31,6 +31,9 @@ SEPARATORS = rb'\t\n\r ",;:<=>'
 _RAGGED_END = re.compile(
     "(?:[\ud800-\udfff][\x80-\u02ff\u2013-\u2122\ud800-\udfff]{0,8})?\x17$", re.MULTILINE
 )
+_FAULT_RUN = re.compile(f"{FAULT}+")
+# Half of an emoji, and Java's NUL: not valid, but nothing except UTF-8 has that shape.
+_NEARLY_UTF8 = re.compile("\udced[\udca0-\udcbf][\udc80-\udcbf]|\udcc0\udc80")
 _ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
 
 
@@ -48,7 +51,7 @@ def _scored(tokens: list[bytes], history: History) -> list[tuple[str, float]]:
     joined = b"\n".join(tokens)
     undone = undo(joined, history)
     if not is_flawless(undone):
-        undone = _with_cuts_guessed(joined) if history == AS_IT_STANDS else re.sub(MARKS, FAULT, undone)
+        undone = _with_cuts_guessed(joined) if history == AS_IT_STANDS else _a_fault_for_each_byte(undone)
     if CUT_SHORT in joined:
         undone = _RAGGED_END.sub("", undone)
     if is_flawless(undone):
@@ -67,14 +70,17 @@ def _penalty(undone: str, *, may_be_cut: bool) -> float:
     faults = undone.count(FAULT)
     if may_be_cut and faults == 1 and undone.endswith(FAULT):
         return penalty + _CUT_CHARACTER
-    return penalty + _FIRST_FAULT + _LATER_FAULT * (faults - 1) if faults else penalty
+    runs = len(_FAULT_RUN.findall(undone)) if faults else 0
+    return penalty + _FIRST_FAULT * runs + _LATER_FAULT * (faults - runs)
+
+
+def _a_fault_for_each_byte(marked: str) -> str:
+    return re.sub(MARKS, lambda mark: FAULT * marked_length(mark[0]), marked)
 
 
 def _with_cuts_guessed(data: bytes) -> str:
-    text = CUT.sub(
-        lambda cut: LOST + guess_at(cut[0].encode(errors="surrogateescape")),
-        data.decode(errors="surrogateescape"),
-    )
+    text = _NEARLY_UTF8.sub(f"{LOST}\U0001f600", data.decode(errors="surrogateescape"))
+    text = CUT.sub(lambda cut: LOST + guess_at(cut[0].encode(errors="surrogateescape")), text)
     return _ESCAPED_BYTE.sub(FAULT, text)
 
 

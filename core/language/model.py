@@ -26,6 +26,9 @@ _FOREIGN_WORD = 5.0  # a name or a loan from any language
 _CAPITAL = 1.5  # where neighbours are not looked at
 _CHUNK = 1 << 13  # characters scored at once, which bounds the memory
 _CODES = 0x110000
+_MAY_REPEAT = np.array(
+    [sign not in (typography.CONTROL, typography.VOWEL_POINT) for sign in typography.SIGNS]
+)
 
 Costs = NDArray[np.float32]
 Numbers = NDArray[np.intp]
@@ -72,7 +75,7 @@ class Model:
             self._signs[code] = typography.SIGNS.index(sign) + 1
         signs = self._signs[codes].astype(np.intp) - 1
         costs = self._symbol_costs[codes].astype(np.float32)
-        is_repeat = (codes[1:] == codes[:-1]) & (signs[1:] != typography.SIGNS.index(typography.CONTROL))
+        is_repeat = (codes[1:] == codes[:-1]) & _MAY_REPEAT[signs[1:]]
         costs[1:][is_repeat] = np.minimum(costs[1:][is_repeat], typography.REPEATED_SYMBOL)
         costs[2:] += np.where(
             is_repeat[1:] & (costs[2:] > 0), 0, self._placements[signs[:-2], signs[1:-1], signs[2:]]

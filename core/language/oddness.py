@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from mojiscope.language.typography import CONTROL, LETTERS, placement_cost, shape_of
+from mojiscope.language.typography import CONTROL, LETTERS, pair_cost, placement_cost, shape_of
 from mojiscope.language.words import folded
 
 STEPS_PER_NAT = 4  # costs are stored as whole steps
@@ -66,7 +66,7 @@ def is_odd_pair(left: str, right: str) -> bool:
         return True
     if other in LETTERS and not right.isascii() and character_cost(right) >= _RARE_LETTER:
         return True
-    if placement_cost(one, one, other) >= _ODD_PLACEMENT:
+    if pair_cost(one, other) >= _ODD_PLACEMENT:
         return True
     if left.isascii() or right.isascii():
         # What is left of a misread à or no-break space, and of a character whose bytes became ?.

@@ -32,7 +32,7 @@ _SYMBOL_ROWS = (
     ("-", 9, "‐‑―·"),
     ("_", 6.5, "\xa0"),  # unseen
     ("_", 9, "\xad\u200b\u200c\u200d\u200e\u200f\u202f\ufeff"),
-    ("_", 3, "\ufe0f"),
+    ("_", 3, "\ufe0f\u20e3"),  # these make an emoji
     ("_", 6, "\u0332\u0335\u0336\u0337\u0338"),  # these underline or strike out anything
     ('"', 6, "“”«»"),  # open in one language and close in another
     ('"', 7.5, "‘"),
@@ -175,8 +175,12 @@ def _letter_shape(letter: str, category: str) -> Shape:
     return Shape(sign.upper() if letter.isupper() else sign, 4.0 * is_variant)
 
 
+def pair_cost(left: str, right: str) -> float:
+    return sum(cost for lefts, rights, cost in PAIRS if left in lefts and right in rights)
+
+
 @lru_cache(maxsize=1 << 12)
 def placement_cost(first: str, second: str, third: str) -> float:
     """What the last of three signs adds."""
-    cost = sum(cost for lefts, rights, cost in PAIRS if second in lefts and third in rights)
-    return cost + sum(cost for a, b, c, cost in TRIPLES if first in a and second in b and third in c)
+    in_triples = sum(cost for a, b, c, cost in TRIPLES if first in a and second in b and third in c)
+    return pair_cost(second, third) + in_triples

@@ -12,6 +12,8 @@ _UNSPACED = "\u0e00-\u0e7f\u3005-\ud7ff"
 _WORD = re.compile(f"[^ {_UNSPACED}]{{1,200}}|[{_UNSPACED}]{{1,200}}")
 # What people type where a legacy encoding lacks the proper letter.
 _SAME_LETTER = {"ș": "ş", "ț": "ţ", "ی": "ي", "İ": "i"}
+# The forms that Japanese surnames take, which prose hardly has.
+_SAME_LETTER |= dict(zip("髙﨑濵栁桒曻𠮷", "高崎浜柳桑昇吉", strict=True))
 
 
 def folded(character: str) -> str:

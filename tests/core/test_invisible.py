@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 import regex
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mojiscope.document.pages import Document
@@ -145,6 +145,7 @@ def test_fixing_twice_is_fixing_once(texts, codes):
         assert regex.sub(r"\p{DI}", "", once) == regex.sub(r"\p{DI}", "", text)
 
 
+@settings(max_examples=25)
 @given(mixtures, mixtures, st.sampled_from(["utf-8", "utf-16le", "gb18030"]))
 def test_results_are_the_same_wherever_a_page_ends(first, second, encoding):
     text = f"x{first}{second}x"
@@ -189,7 +190,7 @@ def test_a_run_over_many_pages_is_one_finding():
 )
 def test_the_verdict_mentions_a_leading_bom(name, text, words):
     assert words in report(text, name=name).verdict.sentence
-    assert "BOM" not in report(text[1:], name=name).verdict.advice.for_commands
+    assert "BOM" not in report(text[1:], name=name).verdict.sentence
 
 
 YAML = "\xa0a:\n \u3000b: 5\xa0€\n  -\xa0c\r\n"

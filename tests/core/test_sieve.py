@@ -44,7 +44,7 @@ def test_the_sieve_knows_every_trigger_and_everyday_mojibake():
     garbage = [damage(word, [page]) for word in ("café", "it’s", "Дорога", "日本語") for page in pages]
     for suspect in triggers + garbage:
         for text in (suspect, f"пример δοκιμή 語の {suspect} and more", f"plain {suspect} and more"):
-            assert suspect_offsets(text.encode(), 10), suspect
+            assert suspect_offsets(text.encode(), 10) != [], suspect
 
 
 def test_the_sieve_clears_ordinary_text():
