@@ -9,7 +9,8 @@ from math import log
 from typing import NamedTuple
 
 from mojiscope.charsets.table import UTF8
-from mojiscope.diagnose.prices import Prices
+from mojiscope.diagnose.prices import GOOD_TEXT, Prices
+from mojiscope.diagnose.proof import gives_language
 from mojiscope.history.model import History
 from mojiscope.history.undo import is_flawless
 from mojiscope.history.weighing import ANY_FAULT, SWITCH, Weighing
@@ -23,6 +24,7 @@ _LANGUAGES_KEPT = 20
 _FURTHER_LANGUAGE, _STRAY_LANGUAGE = 4.0, 3.0
 # The same word again says little, and the same letter in another word says less each time.
 _REPEATED_TOKEN = 0.1
+_PUNCTUATION = b"!'()*-./?"  # none of these is part of a character in any encoding
 # What good text may cost: a token, and each of its characters.
 _TOKEN_ALLOWANCE, _ASCII_ALLOWANCE, _LETTER_ALLOWANCE, _WIDE_ALLOWANCE = 5.0, 3.4, 4.2, 10.5
 # Only this share of that, to show that valid text is mojibake where its shape does not.
@@ -97,13 +99,24 @@ class Chooser:
         while poor := self._poor_mojibake(best) - required:
             allowed -= poor
             best = self._cheapest(allowed, required)
+        if any(self._histories[number].is_mojibake for number in best):
+            allowed = frozenset(
+                range(len(self._histories))
+            )  # what cannot prove itself may still be the truth
         rivals: dict[bytes, Members] = {self._result(best): best}
         for other in sorted(_neighbours(best, allowed, required), key=self._cost):
             # That one more history would all but pay for itself is no ground for doubt: some always nearly does.
-            if len(rivals) <= _MOST_RIVALS and len(other) <= len(best):
+            if len(rivals) <= _MOST_RIVALS and len(other) <= len(best) and self._is_rival(other, best):
                 rivals.setdefault(self._result(other), other)
         first, *others = map(self._explanation, rivals.values())
         return Choice(first, tuple(others), others[0].cost - first.cost if others else float("inf"))
+
+    def _is_rival(self, other: Members, best: Members) -> bool:
+        """Garbage is no rival to everyday mojibake, even where the true text is as dear, as a formula is."""
+        histories = [self._histories[number] for number in best]
+        if not (all(one.is_everyday for one in histories) and any(one.misreadings for one in histories)):
+            return True
+        return max(self._excesses(other).values(), default=0) <= GOOD_TEXT
 
     def _cheapest(self, allowed: Members, required: Members) -> Members:
         best = required or min((frozenset({one}) for one in allowed), key=self._cost)
@@ -115,12 +128,30 @@ class Chooser:
 
     def _poor_mojibake(self, members: Members) -> Members:
         """To be better than before is no proof: a history must also make up for how far its result is from good."""
+
+        excesses = self._excesses(members, _KNOWN_LANGUAGE)
+
+        def is_poor(number: int) -> bool:
+            saving = self._cost(members - {number} or frozenset({0})) - self._cost(members)
+            return saving < excesses.get(number, saving) or not self._is_proven(members, number)
+
         return frozenset(
-            number
-            for number, excess in self._excesses(members, _KNOWN_LANGUAGE).items()
-            if self._histories[number].is_mojibake
-            and self._cost(members - {number} or frozenset({0})) - self._cost(members) < excess
+            number for number in members if self._histories[number].is_mojibake and is_poor(number)
         )
+
+    def _is_proven(self, members: Members, number: int) -> bool:
+        """By the shape of UTF-8, or else by words. The first history is the one that changes nothing."""
+        is_taken = self._fit(members).token_histories == number
+        numbers = self._weighing.text_numbers[is_taken]
+        before, after = ([self._weighing.texts[each] for each in numbers[:, at]] for at in (0, number))
+        if all(step.written_in is UTF8 for step in self._histories[number].misreadings):
+            is_whole = self._weighing.penalties[is_taken, number] == 0
+            # One pair of bytes amid others that fit no better is what chance gives.
+            if is_whole.any() or any(
+                len(old) - len(new) != 1 for old, new in zip(before, after, strict=True)
+            ):
+                return True
+        return gives_language(before, after, self._own_prices[number], self._prices.lone_word)
 
     def _excesses(self, members: Members, share: float = 1) -> dict[int, float]:
         """How much worse than good text is the result of each history that its shape alone does not prove."""
@@ -261,8 +292,8 @@ def excesses(texts: Sequence[str]) -> list[float]:
 def _weights(tokens: list[bytes]) -> Costs:
     seen, kinds, weights = set(), Counter[bytes](), []
     for token in tokens:
-        kind = re.sub(rb"[\0-\x7f]", b"", token)
-        kinds[kind] += token not in seen
-        weights.append((_REPEATED_TOKEN if token in seen else 1) / kinds[kind] ** 0.5)
-        seen.add(token)
+        word, kind = token.strip(_PUNCTUATION), re.sub(rb"[\0-\x7f]", b"", token)
+        kinds[kind] += word not in seen
+        weights.append((_REPEATED_TOKEN if word in seen else 1) / kinds[kind] ** 0.5)
+        seen.add(word)
     return np.array(weights, np.float32)

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from mojiscope.charsets.table import Family
 from mojiscope.diagnose.planner import Planned
+from mojiscope.diagnose.prices import GOOD_TEXT
 from mojiscope.history.model import AS_IT_STANDS
 from mojiscope.rules.binary import CONTROLS
 from mojiscope.unicode.characters import plural
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
 
 # In nats. docs/detection.md has what these give.
 SURE_MARGIN, _SURE_OF_DAMAGE = 4.0, 7.0
-_GOOD_TEXT = 12.0
 # Past this share of unexplained words, they are no few bad bytes.
 _FEW_UNEXPLAINED, _LEAST_UNEXPLAINED = 0.25, 3
 # One doubtful change in this many changed lines is listed, and does not stop a repair.
@@ -37,7 +37,7 @@ def doubt_about(planned: Planned) -> str | None:
         return None
     best = selection.best
     is_changed = best.histories != (AS_IT_STANDS,) or trial.cuts or trial.unexplained
-    if best.excess > _GOOD_TEXT or (
+    if best.excess > GOOD_TEXT or (
         best.unexplained_share > _FEW_UNEXPLAINED and trial.unexplained >= _LEAST_UNEXPLAINED
     ):
         return UNKNOWN
@@ -59,7 +59,7 @@ def doubt_about_mojibake(planned: Planned) -> str | None:
     selection = planned.selection
     if not (selection and planned.repair.has_mojibake):
         return None
-    if selection.best.excess > _GOOD_TEXT:
+    if selection.best.excess > GOOD_TEXT:
         return UNKNOWN
     for rival in selection.rivals:
         if (

@@ -27,7 +27,9 @@ _SHIFTS = {
 _WIDER_SHIFTS = {"iso-2022-jp": ("cp50221", "iso-2022-jp-ext")}
 _REACH, _WEIGHED = 256 << 10, 1024
 _FILTERED = {UTF16LE: b"\r\n\0", UTF16BE: b"\0\r\n"}
-_MISREAD_BOMS = tuple(mark.encode() for mark in ("ÿþ", "þÿ", "яю", "юя", "˙ţ", "ţ˙"))
+_MISREAD_BOMS = tuple(
+    charset.bom.decode(page).encode() for charset in _FILTERED for page in ("cp1252", "cp1251", "cp1250")
+)
 # 8-bit text in one of these costs about what it costs in its true encoding.
 _EVERYDAY = (
     "utf-8 windows-1252 windows-1251 windows-1250 koi8-r windows-1253 windows-1255 windows-1256 windows-874"

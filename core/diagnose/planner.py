@@ -121,10 +121,7 @@ class Planner:
                 from mojiscope.diagnose.search import explain
 
                 lines += sample_of(leads, _FURTHER_LINES if lines else _FIRST_LINES)
-                unsampled = max(trial.lines_beyond_ascii / len(lines), 1)
-                selection = explain(
-                    lines, scope._replace(prices=self._prices._replace(rare_line=log(unsampled) / 2))
-                )
+                selection = explain(lines, scope._replace(prices=self._prices_for(trial, len(lines))))
             chosen = selection.best.histories if selection else repair.histories
             histories = tuple(dict.fromkeys((*chosen, *scope.required))) if selection else required or chosen
             if scope.finds_readings and _leaves_utf8(repair, trial) and histories == repair.histories:
@@ -136,6 +133,13 @@ class Planner:
                 break
             trial, is_tried = self._try(document, repair, steps, pages), True
         return Planned(document, repair, trial, selection, [], len(pages) == document.page_count, is_settled)
+
+    def _prices_for(self, trial: Trial, sampled: int) -> Prices:
+        beyond_ascii = max(trial.lines_beyond_ascii, 1)
+        return self._prices._replace(
+            rare_line=log(max(beyond_ascii / sampled, 1)) / 2,
+            lone_word=2 * log(max(trial.lines / beyond_ascii, 1)),
+        )
 
     def _calibrated(
         self, document: Document, repair: Repair, steps: frozenset[Code], histories: Sequence[History]

@@ -50,13 +50,17 @@ _RARE_LEGACY_MISREADING = 17.0
 
 _NOT_UTF8 = 2.0
 _UTF8_MISREAD, _MISREAD_AGAIN = 8.0, 3.0
-_WEAR = {Wear.NONE: 0.0, Wear.SPACES: 3.5, Wear.SQUEEZED: 0.5, Wear.LOST: 5.0}
+_WEAR = {Wear.NONE: 0.0, Wear.SPACES: 4.0, Wear.SQUEEZED: 0.5, Wear.LOST: 5.0}
 # Each further history of a file. UTF-8, one legacy encoding and one kind of mojibake are an everyday mixture.
 _FURTHER, _FURTHER_OF_A_KIND = 2.0, 9.0
 # What a file's own label takes off. A Western one is often just a template's default.
 _LABEL, _DEFAULT_LABEL = 8.0, 2.0
 # What is taken off when the user has said that there is mojibake.
 _ASKED_FOR = 4.0
+
+
+# How much dearer than good text a result may be.
+GOOD_TEXT = 12.0
 
 
 def rarity(charset: Charset) -> float:
@@ -72,6 +76,8 @@ class Prices(NamedTuple):
     expects_mojibake: bool = False
     # For a line that differs from the rest. Among many lines, some will look like anything by chance.
     rare_line: float = 0
+    # And for a few words amid many lines of ASCII, where any string at all may stand, as in a program.
+    lone_word: float = 0
 
     def of_encoding(self, charset: Charset) -> float:
         if charset not in self.labelled:

@@ -12,7 +12,7 @@ from mojiscope.charsets.decoders.base import LONGEST_SEQUENCE, Decoder, Read
 PAGE = 4096
 _REACH = PAGE - 16
 # Letters that are really the tail of a UTF-8 character shown as windows-1252.
-_TAIL_LETTERS = "ŠŒŽšœžŸƒˆªºµ²³¹¼½¾"
+_TAIL_LETTERS = bytes.fromhex("8a 8c 8e 9a 9c 9e 9f 83 88 aa ba b5 b2 b3 b9 bc bd be").decode("cp1252")
 
 
 class Seams:

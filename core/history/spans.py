@@ -64,15 +64,15 @@ def _changes(run: bytes, history: History) -> list[_Change]:
     elif before == after:
         return []
     else:
-        # What is the same at either end is no part of the change, unless it is all that is left, as of Â©.
-        lead = _shared_start(before, after[:-1])
-        tail = _shared_start(before[lead + 1 :][::-1], after[lead + 1 :][::-1])
+        # What is the same at either end is no part of the change, unless it is all that is left, as of a misread ©.
+        lead = shared_start(before, after[:-1])
+        tail = shared_start(before[lead + 1 :][::-1], after[lead + 1 :][::-1])
     start, end = decoder.locator(run, before)(lead, len(before) - tail)
     text = re.sub(MARKS, LOST, after[lead : len(after) - tail])
     return [_Change(start, end, text, LEFTOVER in undone and is_odd(after))]
 
 
-def _shared_start(one: str, other: str) -> int:
+def shared_start(one: str, other: str) -> int:
     differences = (at for at, (left, right) in enumerate(zip(one, other, strict=False)) if left != right)
     return next(differences, min(len(one), len(other)))
 

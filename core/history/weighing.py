@@ -31,6 +31,9 @@ SEPARATORS = rb'\t\n\r ",;:<=>'
 _RAGGED_END = re.compile(
     "(?:[\ud800-\udfff][\x80-\u02ff\u2013-\u2122\ud800-\udfff]{0,8})?\x17$", re.MULTILINE
 )
+# What is left of à, a no-break space or Š. Only a word in capitals ends in A tilde; A ring is a Norwegian word.
+_WORN = re.compile(r"(?<![A-Z\xc7])[\xc2\xc3] (?!O\b)|[\xc2\xc3]  |\xc5 (?=[a-z])")
+_SPACE_AFTER = {"\xc2": 10.0, "\xc3": 10.0, "\xc5": 4.0}
 _FAULT_RUN = re.compile(f"{FAULT}+")
 # Half of an emoji, and Java's NUL: not valid, but nothing except UTF-8 has that shape.
 _NEARLY_UTF8 = re.compile("\udced[\udca0-\udcbf][\udc80-\udcbf]|\udcc0\udc80")
@@ -54,7 +57,7 @@ def _scored(tokens: list[bytes], history: History) -> list[tuple[str, float]]:
         undone = _with_cuts_guessed(joined) if history == AS_IT_STANDS else _a_fault_for_each_byte(undone)
     if CUT_SHORT in joined:
         undone = _RAGGED_END.sub("", undone)
-    if is_flawless(undone):
+    if is_flawless(undone) and not _WORN.search(undone):
         return [(text, 0.0) for text in undone.split("\n")]
     texts = undone.replace(LOST, "").replace(LEFTOVER, "").split("\n")
     may_be_cut = history.saved_as.family is Family.MULTI_BYTE
@@ -64,9 +67,7 @@ def _scored(tokens: list[bytes], history: History) -> list[tuple[str, float]]:
 
 def _penalty(undone: str, *, may_be_cut: bool) -> float:
     penalty = _LEFTOVER * undone.count(LEFTOVER) + _LOST_CHARACTER * undone.count(LOST)
-    penalty += _LEFTOVER * (
-        undone.count(f"{LEFTOVER}Ã ") + undone.count(f"{LEFTOVER}Â ")
-    )  # hardly ever meant
+    penalty += sum(_SPACE_AFTER[worn[0]] for worn in _WORN.findall(undone))
     faults = undone.count(FAULT)
     if may_be_cut and faults == 1 and undone.endswith(FAULT):
         return penalty + _CUT_CHARACTER

@@ -70,10 +70,10 @@ def is_odd_pair(left: str, right: str) -> bool:
         return True
     if left.isascii() or right.isascii():
         # What is left of a misread à or no-break space, and of a character whose bytes became ?.
-        return left + right in ("Ã ", "Â ", "Ă ", "Ã?") or (left == "?" and other in "$%*(")
+        return left + right in ("\xc3 ", "\xc2 ", "\u0102 ", "\xc3?") or (left == "?" and other in "$%*(")
     if left == right:
         return False
-    if left + right == "ï»":  # a misread BOM
+    if left + right == "\xef\xbb":  # a misread BOM
         return True
     if one in LETTERS and other in LETTERS:
         pair = folded(left)[-1] + folded(right)[0]

@@ -111,9 +111,11 @@ TRIPLES: tuple[tuple[str, str, str, float], ...] = (
     (_NO_LETTER, "c", "C", -4),  # units, such as дБ
     (_NO_LETTER, "ECG", _NO_LETTER, 1.5),
     (_SPELLED, '$%*+=o(),"', _SPELLED, 6),
+    ("a", '$(")', "a", 3),
     (_SPELLED, "=", "=", 5),
     (_SPELLED, "-", _SPELLED, 2),
     (_SPELLED, "_", "aec", 1.5),
+    ("a", "_", " ", 2.5),
     (_NO_LETTER, "'", _SPELLED, 3),
     (" .0#", "j", " .0#aA", 4),
     (_NOT_ASCII + "H", "#", _NOT_ASCII + "H", 2),
@@ -145,7 +147,7 @@ def shape_of(character: str) -> Shape:
     if unicodedata.east_asian_width(character) in "WF":
         return Shape("j", 6 if character.isdigit() else 9)
     if category == "Nd":
-        return Shape("0", 7)
+        return Shape(",", 7)
     if category == "Zs":
         return Shape("_", 11)
     return Shape(",", 9) if category[0] == "P" and "\u0530" <= character < "\u2000" else Shape("*", 13)
@@ -157,7 +159,9 @@ def _letter_shape(letter: str, category: str) -> Shape:
     if "\u0300" <= letter <= "\u036f":
         return Shape("m")
     # Ligatures, half-width kana and Arabic presentation forms are rarer than the letters that they spell.
-    is_variant = "\uf900" <= letter <= "\uffff" or letter == "ſ"
+    is_variant = "\uf900" <= letter <= "\uffff"
+    if letter == "ſ":
+        return Shape("e", 11)  # long out of use
     if unicodedata.east_asian_width(letter) == "F":
         return Shape("H", 5.0)  # full-width Latin
     if unicodedata.east_asian_width(letter) in ("W", "H"):

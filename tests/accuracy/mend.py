@@ -25,6 +25,16 @@ HELD_OUT = {
 OUTCOMES = ("exact", "refused", "wrong")
 
 
+def row(*cells):
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def heading(*cells):
+    print()
+    row(*cells)
+    print("|---" + "|--:" * (len(cells) - 1) + "|")
+
+
 def texts_of(packages):
     def lines(language):
         messages = (each for name in packages.split() for each in sources.catalogues(name, language))
@@ -65,7 +75,7 @@ def damaged(title, texts, arguments, *, rows):
     worst = min(kinds, key=lambda kind: kinds[kind]["exact"] / kinds[kind]["files"])
     for key in kinds if arguments.kinds else ("all", worst):
         name = title if key == "all" else f"- {key}"
-        print(f"| {name} |", " | ".join(str(kinds[key][each]) for each in ("files", *OUTCOMES, "peers")), "|")
+        row(name, *(kinds[key][each] for each in ("files", *OUTCOMES, "peers")))
 
 
 def alarm_at(case):
@@ -85,9 +95,7 @@ def clean(title, cases):
     for (name, text), (alarm, _) in zip(cases, results, strict=True):
         if alarm:
             print(" ", name, repr(text[:40]), alarm[:200])
-    print(
-        f"| {title} | {len(cases)} | {sum(bool(ours) for ours, _ in results)} | {sum(theirs for _, theirs in results)} |"
-    )
+    row(title, len(cases), sum(bool(ours) for ours, _ in results), sum(theirs for _, theirs in results))
 
 
 def language_samples(is_tuning):
@@ -102,21 +110,15 @@ def language_samples(is_tuning):
 def source_files():
     roots = (Path(sysconfig.get_path("stdlib")), Path(sysconfig.get_path("purelib")), Path("/usr/include"))
     ours = [*ROOT.glob("core/**/*.py"), *ROOT.glob("tui/**/*.py")]
-    for path in [
-        *ours,
-        *(path for root in roots for pattern in ("*.py", "*.h") for path in sorted(root.rglob(pattern))),
-    ]:
+    theirs = [path for root in roots for pattern in ("*.py", "*.h") for path in sorted(root.rglob(pattern))]
+    for path in ours + theirs:
         data = path.read_bytes() if path.is_file() else b""
         if not data.isascii() and data.decode(errors="ignore").encode() == data:
             yield str(path), data.decode()
 
 
 def ftfy_cases(directory, arguments):
-    print(
-        "\n| ftfy's cases | Count | Right | Stopped | Left alone | Otherwise changed | ftfy right |\n|---"
-        + "|--:" * 6
-        + "|"
-    )
+    heading("ftfy's cases", "Count", "Right", "Stopped", "Left alone", "Otherwise changed", "ftfy right")
     tallies = defaultdict(Counter)
     for path in sorted(directory.glob("*.json")):
         for case in json.loads(path.read_bytes()):
@@ -137,7 +139,7 @@ def ftfy_cases(directory, arguments):
                 )
     for name, tally in sorted(tallies.items()):
         counts = (tally[key] for key in ("cases", "right", "stopped", "alone", "other", "ftfy"))
-        print(f"| {name} |", " | ".join(map(str, counts)), "|")
+        row(name, *counts)
 
 
 def main():
@@ -153,15 +155,13 @@ def main():
     arguments = parser.parse_args()
     parts = set(arguments.parts)
     if parts & {"files", "lines"}:
-        print(
-            "| Damaged | Files | Exact | Refused | Wrong | chardet and ftfy exact |\n|---" + "|--:" * 5 + "|"
-        )
+        heading("Damaged", "Files", "Exact", "Refused", "Wrong", "chardet and ftfy exact")
         for name, packages in (TUNING if arguments.tuning else HELD_OUT).items():
             for part, rows in {"files": 24, "lines": 1}.items():
                 if part in parts:
                     damaged(f"{name}, {part}", texts_of(packages), arguments, rows=rows)
     if parts & {"languages", "code"}:
-        print("\n| Clean | Count | Alarms or changes | Changed by ftfy |\n|---|--:|--:|--:|")
+        heading("Clean", "Count", "Alarms or changes", "Changed by ftfy")
     if "languages" in parts:
         samples = list(language_samples(arguments.tuning))
         clean("languages", [(name, "\n".join(lines)) for name, lines in samples])
