@@ -17,7 +17,7 @@ _LONGEST_MEANING = 12
 
 def advise(finding: Finding, facts: Facts, verdict: Verdict | None) -> Advice:
     advice = describe(finding, facts)
-    if finding.code is Code.NUL and verdict and verdict.doubt:
+    if verdict and verdict.doubt and (finding.code is Code.NUL or not verdict.alternatives):
         return Advice(advice.sentence)  # it may be part of a binary field
     if advice.remedy or not verdict or finding.code not in FAULTS:
         return advice

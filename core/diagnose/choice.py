@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from mojiscope.charsets.table import UTF8
 from mojiscope.diagnose.prices import GOOD_TEXT, Prices
-from mojiscope.diagnose.proof import gives_language
+from mojiscope.diagnose.proof import gives_language, is_wordless
 from mojiscope.history.model import History
 from mojiscope.history.undo import is_flawless
 from mojiscope.history.weighing import ANY_FAULT, SWITCH, Weighing
@@ -217,6 +217,7 @@ class Chooser:
         counts = Counter(dict.fromkeys(sorted(members), 0.5))
         counts.update(fit.line_histories.tolist())
         ranked = [number for number, _ in counts.most_common()]
+        has_words = not is_wordless(self._texts(fit))
         is_unexplained = self._weighing.is_faulty[np.arange(len(weighing.tokens)), fit.token_histories]
         language_costs = model().priors + _STRAY_LANGUAGE
         for language, count in Counter(self._languages[fit.line_languages].tolist()).items():
@@ -224,7 +225,10 @@ class Chooser:
         return Explanation(
             tuple(self._histories[number] for number in ranked),
             tuple(log(counts.total() / counts[number]) for number in ranked),
-            tuple(self._language_of(fit.token_histories == number, number) for number in ranked),
+            tuple(
+                self._language_of(fit.token_histories == number, number) if has_words else ""
+                for number in ranked
+            ),
             tuple(language_costs.tolist()),
             fit.cost,
             max(self._excesses(members).values(), default=0),
@@ -293,7 +297,9 @@ def _weights(tokens: list[bytes]) -> Costs:
     seen, kinds, weights = set(), Counter[bytes](), []
     for token in tokens:
         word, kind = token.strip(_PUNCTUATION), re.sub(rb"[\0-\x7f]", b"", token)
+        # A table of single letters fits whichever alphabet has the most, so together they say little.
+        kind, fading = (b"", 1.0) if len(word.strip()) == 1 else (kind, 0.5)
         kinds[kind] += word not in seen
-        weights.append((_REPEATED_TOKEN if word in seen else 1) / kinds[kind] ** 0.5)
+        weights.append((_REPEATED_TOKEN if word in seen else 1) / kinds[kind] ** fading)
         seen.add(word)
     return np.array(weights, np.float32)

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from mojiscope.charsets.table import Family
-from mojiscope.diagnose.planner import Planned
+from mojiscope.charsets.table import UTF8, WINDOWS_1252, Family
+from mojiscope.diagnose.planner import Planned, prices_for
 from mojiscope.diagnose.prices import GOOD_TEXT
 from mojiscope.history.model import AS_IT_STANDS
 from mojiscope.rules.binary import CONTROLS
@@ -21,6 +21,7 @@ _LINES_PER_DOUBT = 50
 
 UNKNOWN = "no reading gives good text, so it may be in an encoding that mojiscope lacks, or be partly binary"
 _TOO_LITTLE = "there is too little text to tell it from another reading"
+_NO_WORDS = "it has single letters and symbols but hardly a word, and those fit many encodings"
 BINARY_FIELDS = "it also holds binary fields, which converting would change"
 
 
@@ -41,11 +42,20 @@ def doubt_about(planned: Planned) -> str | None:
         best.unexplained_share > _FEW_UNEXPLAINED and trial.unexplained >= _LEAST_UNEXPLAINED
     ):
         return UNKNOWN
+    if _is_table_of_letters(planned, best):
+        return _NO_WORDS
     if is_changed and any(rival.cost - best.cost < _lead_needed(best, rival) for rival in selection.rivals):
         return _TOO_LITTLE
     if trial.doubt_count * _LINES_PER_DOUBT > trial.changed_lines.total():
         return f"{plural(trial.doubt_count, 'place')} could be read another way"
     return None
+
+
+def _is_table_of_letters(planned: Planned, best: "Explanation") -> bool:
+    from mojiscope.diagnose.proof import is_wordless
+
+    expected = {UTF8, WINDOWS_1252, *prices_for(planned.document).labelled}
+    return any(history.saved_as not in expected for history in best.histories) and is_wordless(best.texts)
 
 
 def _lead_needed(best: "Explanation", rival: "Explanation") -> float:

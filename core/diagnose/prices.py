@@ -101,14 +101,14 @@ class Prices(NamedTuple):
     def of_all(self, histories: Sequence[History]) -> float:
         """Of the histories of one file. One that only goes a step beyond another pays for that step."""
         total = _FURTHER * (len(histories) - 1)
-        kinds = []
+        kinds: list[str] = []
         for history in histories:
             total += self.of(history)
             shorter = (history.saved_as, history.misreadings[:-1])
             if len(history.misreadings) > 1 and any(other[:2] == shorter for other in histories):
                 total -= self.of(History(*shorter))
             elif history != AS_IT_STANDS:
-                kinds.append(history.is_mojibake)
+                kinds += ["mojibake"] * history.is_mojibake + ["legacy"] * (history.saved_as is not UTF8)
         return total + (_FURTHER_OF_A_KIND - _FURTHER) * (len(kinds) - len(set(kinds)))
 
 

@@ -14,6 +14,7 @@ from mojiscope.language.typography import LETTERS, VOWEL_POINT, shape_of
 
 # Of the changed tokens, the share that must hold a word, and the share with a ruled line that shows a drawing.
 _WORDED, _RULED = 0.3, 0.1
+_LEAST_TABLE = 5
 # Letters in a language's own order cost less than they do singly, and in any other order more. Names are between.
 _ANY_TEXT, _ANY_WORD, _ANY_ORDER = 5.0, 4.0, 0.5
 _MOST_PER_LETTER, _MOST_PER_WIDE_LETTER = 4.0, 8.0
@@ -45,6 +46,13 @@ def gives_language(before: Sequence[str], after: Sequence[str], price: float, le
     return bool(
         model().best_costs([" ".join(new_words)])[0] + lead < _ANY_TEXT + sum(map(_cost_at_random, new_words))
     )
+
+
+def is_wordless(texts: Sequence[str]) -> bool:
+    """Whether tokens are a table of letters and symbols, which reads as well in one encoding as in another."""
+    distinct = [text for text in dict.fromkeys(texts) if not text.isascii()]
+    worded = sum(any(not word.isascii() for word in _changed_words("", text)) for text in distinct)
+    return len(distinct) >= _LEAST_TABLE and worded < _WORDED * len(distinct)
 
 
 def _signs(text: str) -> str:

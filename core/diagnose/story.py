@@ -44,6 +44,8 @@ def tell(planned: Planned, given: Document) -> Verdict | None:
     losses = list(_losses(planned))
     if not (steps or losses):
         return None
+    if doubt == BINARY_FIELDS:
+        return _with_binary_fields(planned, steps[:1])
     sentence = "; ".join(step.sentence for step in steps) or everyday_name(planned.document.charset)
     if losses:
         sentence += f"{'; and' if steps else ', but'} {' and '.join(losses)}"
@@ -60,10 +62,22 @@ def tell(planned: Planned, given: Document) -> Verdict | None:
         Remedy(Setting.INVALID, "replace") if losses and not doubt else None,
         steps,
         doubt,
-        tuple(_alternatives(planned)) if doubt and doubt != BINARY_FIELDS else (),
+        tuple(_alternatives(planned)) if doubt else (),
         tuple(trial.doubts),
         trial.doubt_count,
         planned.repair if planned.document.charset == given.charset or planned.repair.opens_in else None,
+    )
+
+
+def _with_binary_fields(planned: Planned, steps: tuple[Step, ...]) -> Verdict:
+    """What the model makes of such fields is chance, so only the encoding is told."""
+    histories = () if planned.frames else planned.repair.histories[:1]
+    return Verdict(
+        Diagnosis.OTHER_ENCODING,
+        f"Perhaps {steps[0].sentence}, but {BINARY_FIELDS}. Take the text fields out by their record layout first.",
+        _remedies(planned, histories),
+        steps=steps,
+        doubt=BINARY_FIELDS,
     )
 
 

@@ -32,7 +32,7 @@ _RAGGED_END = re.compile(
     "(?:[\ud800-\udfff][\x80-\u02ff\u2013-\u2122\ud800-\udfff]{0,8})?\x17$", re.MULTILINE
 )
 # What is left of à, a no-break space or Š. Only a word in capitals ends in A tilde; A ring is a Norwegian word.
-_WORN = re.compile(r"(?<![A-Z\xc7])[\xc2\xc3] (?!O\b)|[\xc2\xc3]  |\xc5 (?=[a-z])")
+_WORN = re.compile(r"(?<![A-Z\xc7])\xc3 (?!O\b)|(?<=[^\nA-Z])\xc2 |[\xc2\xc3]  |\xc5 (?=[a-z])")
 _SPACE_AFTER = {"\xc2": 10.0, "\xc3": 10.0, "\xc5": 4.0}
 _FAULT_RUN = re.compile(f"{FAULT}+")
 # Half of an emoji, and Java's NUL: not valid, but nothing except UTF-8 has that shape.

@@ -26,6 +26,7 @@ _FOREIGN_WORD = 5.0  # a name or a loan from any language
 _CAPITAL = 1.5  # where neighbours are not looked at
 _CHUNK = 1 << 13  # characters scored at once, which bounds the memory
 _CODES = 0x110000
+_IS_LETTER = np.array([sign in typography.LETTERS for sign in typography.SIGNS])
 _MAY_REPEAT = np.array(
     [sign not in (typography.CONTROL, typography.VOWEL_POINT) for sign in typography.SIGNS]
 )
@@ -80,6 +81,7 @@ class Model:
         costs[2:] += np.where(
             is_repeat[1:] & (costs[2:] > 0), 0, self._placements[signs[:-2], signs[1:-1], signs[2:]]
         )
+        costs[2:] += typography.REPEATED_LETTER * (is_repeat[1:] & is_repeat[:-1] & _IS_LETTER[signs[2:]])
         ends = np.cumsum([len(text) + 3 for text in texts])
         totals: Costs = np.diff(np.cumsum(costs, dtype=np.float64)[ends - 1], prepend=0).astype(np.float32)
         return totals - 3 * typography.shape_of(" ").cost

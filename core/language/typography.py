@@ -26,7 +26,7 @@ _SYMBOL_ROWS = (
     (".", 4.2, ":;()/!?=<>"),
     ("#", 5, "_[]\\|%*"),
     ("#", 6, "#$&+@^`{}~"),
-    ("'", 4.5, "’"),  # may stand inside a word
+    ("'", 3.5, "’"),  # may stand inside a word
     ("'", 8.5, "´"),
     ("-", 6, "–—…"),
     ("-", 9, "‐‑―·"),
@@ -96,6 +96,7 @@ PAIRS: tuple[tuple[str, str, float], ...] = (
     (_SPELLED, "(", 6),
     (")", _SPELLED, 5),
     ("aAeEcCgG", ",j", 5),
+    (",", "aAeEcCgG", 6),
     ("-", "-", 4),
     ("0", "$%", -2.5),
     ("$%", "0", -2.5),
@@ -115,6 +116,7 @@ TRIPLES: tuple[tuple[str, str, str, float], ...] = (
     (_SPELLED, "=", "=", 5),
     (_SPELLED, "-", _SPELLED, 2),
     (_SPELLED, "_", "aec", 1.5),
+    ("a", "'", "a", -1),
     ("a", "_", " ", 2.5),
     (_NO_LETTER, "'", _SPELLED, 3),
     (" .0#", "j", " .0#aA", 4),
@@ -122,7 +124,7 @@ TRIPLES: tuple[tuple[str, str, str, float], ...] = (
     (VOWEL_POINT, VOWEL_POINT, VOWEL_POINT, 12),
 )
 # A ruler or an indent is no more surprising for being long.
-REPEATED_SYMBOL = 1.0
+REPEATED_SYMBOL, REPEATED_LETTER = 1.0, 2.0
 
 
 @lru_cache(maxsize=1 << 13)

@@ -10,6 +10,8 @@ from mojiscope.language.typography import LETTERS, VOWEL_POINT, shape_of
 _UNSPACED = "\u0e00-\u0e7f\u3005-\ud7ff"
 # A longer word is taken in parts, since the model sums its weights in 16 bits.
 _WORD = re.compile(f"[^ {_UNSPACED}]{{1,200}}|[{_UNSPACED}]{{1,200}}")
+# A cry may hold one letter any number of times. Typography charges for each.
+_DRAWN_OUT = re.compile(r"([^ \n])\1\1+")
 # What people type where a legacy encoding lacks the proper letter.
 _SAME_LETTER = {"ș": "ş", "ț": "ţ", "ی": "ي", "İ": "i"}
 # The forms that Japanese surnames take, which prose hardly has.
@@ -37,4 +39,5 @@ _FOLDING = _Folding({ord(_BETWEEN_TEXTS): "\n"})
 
 def words_of_each(texts: Sequence[str]) -> list[list[str]]:
     letters = unicodedata.normalize("NFC", _BETWEEN_TEXTS.join(texts).translate(_FOLDING))
+    letters = _DRAWN_OUT.sub(r"\1\1", letters)
     return list(map(_WORD.findall, letters.split("\n")))[: len(texts)]

@@ -23,7 +23,8 @@ def command_for(name: str, settings: Settings, output_words: Sequence[str], path
 
 def with_command(verdict: Verdict, document: Document) -> str:
     """The story, ending with the one command that acts on it."""
-    if verdict.diagnosis is Diagnosis.NOT_TEXT or not (verdict.plan or verdict.further or verdict.doubt):
+    has_way_on = verdict.alternatives if verdict.doubt else verdict.plan or verdict.further
+    if verdict.diagnosis is Diagnosis.NOT_TEXT or not has_way_on:
         return verdict.sentence
     name, reading = document.source.name, document.reading
     words = ["mojiscope", "mend"]

@@ -114,7 +114,12 @@ class MendReport(ConversionReport):
             remark(f"  {number}. ", (alternative.sentence, "good"), f": {alternative.sample}")
             remark("     ", self._command(alternative, output_words))
         self._list_doubtful()
-        remark("  --insist takes the first; with --diff, any of these shows its changes and writes nothing")
+        if self._verdict.alternatives:
+            remark(
+                "  --insist takes the first; with --diff, any of these shows its changes and writes nothing"
+            )
+        else:
+            remark("  --insist converts it all the same")
 
     def _list_doubtful(self) -> None:
         name, listed = self.converter.document.source.name, self._doubtful()
