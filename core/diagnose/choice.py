@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from mojiscope.charsets.table import UTF8
 from mojiscope.diagnose.prices import GOOD_TEXT, Prices
-from mojiscope.diagnose.proof import gives_language, is_wordless
+from mojiscope.diagnose.proof import gives_language, has_word, is_wordless
 from mojiscope.history.model import History
 from mojiscope.history.undo import is_flawless
 from mojiscope.history.weighing import ANY_FAULT, SWITCH, Weighing
@@ -96,7 +96,7 @@ class Chooser:
             return Choice(self._explanation(required), (), float("inf"))
         allowed = frozenset(range(len(self._histories)))
         best = self._cheapest(allowed, required)
-        while poor := self._poor_mojibake(best) - required:
+        while poor := self._unproven(best) - required:
             allowed -= poor
             best = self._cheapest(allowed, required)
         if any(self._histories[number].is_mojibake for number in best):
@@ -105,18 +105,25 @@ class Chooser:
             )  # what cannot prove itself may still be the truth
         rivals: dict[bytes, Members] = {self._result(best): best}
         for other in sorted(_neighbours(best, allowed, required), key=self._cost):
-            # That one more history would all but pay for itself is no ground for doubt: some always nearly does.
-            if len(rivals) <= _MOST_RIVALS and len(other) <= len(best) and self._is_rival(other, best):
+            if len(rivals) <= _MOST_RIVALS and self._is_rival(other, best):
                 rivals.setdefault(self._result(other), other)
         first, *others = map(self._explanation, rivals.values())
         return Choice(first, tuple(others), others[0].cost - first.cost if others else float("inf"))
 
     def _is_rival(self, other: Members, best: Members) -> bool:
-        """Garbage is no rival to everyday mojibake, even where the true text is as dear, as a formula is."""
+        # That one more history would all but pay for itself is no ground for doubt, since some always nearly does.
+        # But a reading that would save a bad byte must be heard.
+        if len(other) > len(best) and self._fault_count(other) >= self._fault_count(best):
+            return False
+        # Garbage is no rival to everyday mojibake, even where the true text is as dear, as a formula is.
         histories = [self._histories[number] for number in best]
         if not (all(one.is_everyday for one in histories) and any(one.misreadings for one in histories)):
             return True
         return max(self._excesses(other).values(), default=0) <= GOOD_TEXT
+
+    def _fault_count(self, members: Members) -> int:
+        chosen = self._fit(members).token_histories
+        return int(self._weighing.is_faulty[np.arange(len(chosen)), chosen].sum())
 
     def _cheapest(self, allowed: Members, required: Members) -> Members:
         best = required or min((frozenset({one}) for one in allowed), key=self._cost)
@@ -126,18 +133,29 @@ class Chooser:
                 return best
             best = better
 
-    def _poor_mojibake(self, members: Members) -> Members:
+    def _unproven(self, members: Members) -> Members:
         """To be better than before is no proof: a history must also make up for how far its result is from good."""
+        fit, excesses = self._fit(members), self._excesses(members, _KNOWN_LANGUAGE)
+        counts = Counter(fit.token_histories.tolist())
+        legacy = [
+            number for number, _ in counts.most_common() if self._histories[number].saved_as is not UTF8
+        ]
 
-        excesses = self._excesses(members, _KNOWN_LANGUAGE)
-
-        def is_poor(number: int) -> bool:
+        def is_unproven(number: int) -> bool:
+            history = self._histories[number]
+            if not history.is_mojibake:
+                own = [
+                    text
+                    for text, taken in zip(self._texts(fit), fit.token_histories, strict=True)
+                    if taken == number
+                ]
+                return number in legacy[1:] and not any(map(has_word, own))
             saving = self._cost(members - {number} or frozenset({0})) - self._cost(members)
-            return saving < excesses.get(number, saving) or not self._is_proven(members, number)
+            # Among many sound words, one that is merely mistyped will fit some pair of code pages.
+            by_chance = 0 if history.original is UTF8 else 2 * log(counts.total() / max(counts[number], 1))
+            return saving < max(excesses.get(number, 0), by_chance) or not self._is_proven(members, number)
 
-        return frozenset(
-            number for number in members if self._histories[number].is_mojibake and is_poor(number)
-        )
+        return frozenset(filter(is_unproven, members))
 
     def _is_proven(self, members: Members, number: int) -> bool:
         """By the shape of UTF-8, or else by words. The first history is the one that changes nothing."""

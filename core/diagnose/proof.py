@@ -51,8 +51,11 @@ def gives_language(before: Sequence[str], after: Sequence[str], price: float, le
 def is_wordless(texts: Sequence[str]) -> bool:
     """Whether tokens are a table of letters and symbols, which reads as well in one encoding as in another."""
     distinct = [text for text in dict.fromkeys(texts) if not text.isascii()]
-    worded = sum(any(not word.isascii() for word in _changed_words("", text)) for text in distinct)
-    return len(distinct) >= _LEAST_TABLE and worded < _WORDED * len(distinct)
+    return len(distinct) >= _LEAST_TABLE and sum(map(has_word, distinct)) < _WORDED * len(distinct)
+
+
+def has_word(text: str) -> bool:
+    return any(not word.isascii() for word in _changed_words("", text))
 
 
 def _signs(text: str) -> str:

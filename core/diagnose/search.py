@@ -6,7 +6,7 @@ from mojiscope.charsets.table import UTF8
 from mojiscope.diagnose.choice import Choice, Chooser, Explanation
 from mojiscope.diagnose.prices import Scope
 from mojiscope.diagnose.proposals import Proposer
-from mojiscope.history.model import AS_IT_STANDS, History
+from mojiscope.history.model import AS_IT_STANDS, History, Wear
 from mojiscope.history.undo import is_flawless, undo
 from mojiscope.language.oddness import is_odd, stray_letters
 
@@ -37,6 +37,10 @@ def explain(lines: Sequence[bytes], scope: Scope) -> Choice:
         # Only what came near goes on to the next round.
         near = [history for explanation in (choice.best, *choice.rivals) for history in explanation.histories]
         histories = list(dict.fromkeys([*histories[: 1 + max(required, default=0)], *near]))
+    unworn = [history for history in histories if history.wear is Wear.NONE]
+    if choice.best.unexplained_share and set(choice.best.histories) <= set(unworn) and unworn != histories:
+        # Wear joins a word to the next, which may be in another encoding.
+        return Chooser(lines, unworn, scope.prices).choose(required)
     return choice
 
 

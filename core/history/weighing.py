@@ -37,6 +37,8 @@ _SPACE_AFTER = {"\xc2": 10.0, "\xc3": 10.0, "\xc5": 4.0}
 _FAULT_RUN = re.compile(f"{FAULT}+")
 # Half of an emoji, and Java's NUL: not valid, but nothing except UTF-8 has that shape.
 _NEARLY_UTF8 = re.compile("\udced[\udca0-\udcbf][\udc80-\udcbf]|\udcc0\udc80")
+# A byte limit seldom leaves a lead byte all alone, and in windows-1252 these are words.
+_ONE_LETTER_WORD = re.compile("^[\udce0\udce1\udce8\udce9](?= |$)", re.MULTILINE)
 _ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
 
 
@@ -81,6 +83,7 @@ def _a_fault_for_each_byte(marked: str) -> str:
 
 def _with_cuts_guessed(data: bytes) -> str:
     text = _NEARLY_UTF8.sub(f"{LOST}\U0001f600", data.decode(errors="surrogateescape"))
+    text = _ONE_LETTER_WORD.sub(FAULT, text)
     text = CUT.sub(lambda cut: LOST + guess_at(cut[0].encode(errors="surrogateescape")), text)
     return _ESCAPED_BYTE.sub(FAULT, text)
 
