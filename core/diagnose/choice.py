@@ -3,10 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import chain
 from math import log
 from typing import NamedTuple
+
+from numpy.typing import NDArray
 
 from mojiscope.charsets.table import UTF8
 from mojiscope.diagnose.prices import GOOD_TEXT, Prices
@@ -58,9 +60,9 @@ class Choice(NamedTuple):
 
 class _Fit(NamedTuple):
     cost: float
-    token_histories: Numbers
-    line_histories: Numbers
-    line_languages: Numbers
+    token_histories: NDArray[np.int16]
+    line_histories: NDArray[np.int16]
+    line_languages: NDArray[np.int16]
 
 
 class Chooser:
@@ -74,7 +76,7 @@ class Chooser:
         self._costs = weighing.token_costs(self._languages) * self._weights[:, None, None]
         self._frames = weighing.frame_costs[:, self._languages]
         self._priors = model().priors[self._languages]
-        self._fit = cache(self._find_fit)
+        self._fits: dict[Members, _Fit] = {}
 
     @property
     def tokens(self) -> list[bytes]:
@@ -83,12 +85,12 @@ class Chooser:
     def _likely_languages(self) -> Numbers:
         """Those in which some history does well on some line."""
         weighing = self._weighing
-        costs = weighing.by_line(weighing.token_costs() * self._weights[:, None, None])
+        costs = weighing.line_costs(self._weights)
         costs += (weighing.frame_costs + model().priors)[:, None, :]
-        behind = costs - costs.min(axis=(1, 2), keepdims=True)
-        votes = np.exp(-behind / 8).max(axis=1).sum(axis=0)
+        by_line = costs.min(axis=1)
+        votes = np.exp((by_line.min(axis=1, keepdims=True) - by_line) / 8).sum(axis=0)
         wanted = {*np.argsort(-votes)[:_LANGUAGES_KEPT].tolist(), *costs[:, 0].argmin(axis=1).tolist()}
-        return np.array(sorted(wanted | set(behind.min(axis=1).argmin(axis=1).tolist())))
+        return np.array(sorted(wanted | set(by_line.argmin(axis=1).tolist())))
 
     def choose(self, required: Members = frozenset(), *, is_settled: bool = False) -> Choice:
         """`required` are the numbers of histories that must be among the chosen; if `is_settled`, no others may."""
@@ -113,8 +115,8 @@ class Chooser:
     def _is_rival(self, other: Members, best: Members) -> bool:
         # That one more history would all but pay for itself is no ground for doubt, since some always nearly does.
         # But a reading that would save a bad byte must be heard.
-        if len(other) > len(best) and self._fault_count(other) >= self._fault_count(best):
-            return False
+        if len(other) > len(best):
+            return self._fault_count(other) < self._fault_count(best) and not self._unproven(other)
         # Garbage is no rival to everyday mojibake, even where the true text is as dear, as a formula is.
         histories = [self._histories[number] for number in best]
         if not (all(one.is_everyday for one in histories) and any(one.misreadings for one in histories)):
@@ -195,6 +197,11 @@ class Chooser:
         chosen = self._fit(members).token_histories
         return bytes(self._weighing.text_numbers[np.arange(len(chosen)), chosen].tobytes())
 
+    def _fit(self, members: Members) -> _Fit:
+        if members not in self._fits:
+            self._fits[members] = self._find_fit(members)
+        return self._fits[members]
+
     def _find_fit(self, members: Members) -> _Fit:
         numbers = np.array(sorted(members, key=self._own_prices.__getitem__))
         costs, line_of = self._costs[:, numbers], self._weighing.line_of
@@ -210,12 +217,12 @@ class Chooser:
         chosen = numbers[options.argmin(axis=1)]
         cost += self._prices.rare_line * self._rare_lines(chosen)
         cost += ANY_FAULT * self._weighing.is_faulty[np.arange(len(chosen)), chosen].any()
-        return _Fit(cost, chosen, numbers[own], languages)
+        return _Fit(cost, *(each.astype(np.int16) for each in (chosen, numbers[own], languages)))
 
     def _rare_lines(self, chosen: Numbers) -> int:
         """How many lines differ from the rest by a history that chance could have suggested."""
         is_rare = (chosen != np.bincount(chosen).argmax()) & ~self._is_self_evident[chosen]
-        return len(np.unique(self._weighing.line_of[is_rare]))
+        return len(set(self._weighing.line_of[is_rare].tolist()))
 
     def _choose_languages(self, costs: Costs) -> tuple[float, Numbers]:
         """A language is paid for once by the file, or else by each line that has it."""
@@ -255,8 +262,8 @@ class Chooser:
             tuple(self._histories[number] for number in fit.token_histories),
         )
 
-    def _language_of(self, is_its_token: "np.typing.NDArray[np.bool_]", number: int) -> str:
-        lines = np.unique(self._weighing.line_of[is_its_token])
+    def _language_of(self, is_its_token: NDArray[np.bool_], number: int) -> str:
+        lines = sorted(set(self._weighing.line_of[is_its_token].tolist()))
         costs = self._costs[is_its_token, number].sum(axis=0) + self._frames[lines].sum(axis=0) + self._priors
         best, *others = np.argsort(costs).tolist()
         is_clear = not others or costs[others[0]] - costs[best] >= _CLEAR_LANGUAGE

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from mojiscope.charsets.decoders import decoder_for
@@ -13,7 +14,7 @@ from mojiscope.history.misreaders import FOREIGN, misreader_for
 from mojiscope.history.model import History, Misreading, Wear
 from mojiscope.history.rejoining import CESU_PAIR
 from mojiscope.history.undo import LEFTOVER, is_flawless, undo
-from mojiscope.language.model import Costs, model
+from mojiscope.language.model import Costs, Numbers, model
 from mojiscope.language.oddness import character_cost, odd_runs
 from mojiscope.language.typography import shape_of
 from mojiscope.unicode.vector import np
@@ -61,7 +62,10 @@ class Proposer:
         self._lines, self._history, self._prices = lines, history, prices
         self._joined = b"\n".join(lines)
         self._text = undo(self._joined, history).replace(LEFTOVER, "")
-        self._standing = _standing_costs(self._text.split("\n"))
+
+    @cached_property
+    def _standing(self) -> Costs:
+        return _standing_costs(self._text.split("\n"))
 
     def readings(self) -> list[History]:
         rough = [
@@ -83,6 +87,21 @@ class Proposer:
             return [History(charset) for charset in kin]
         *later, first = history.misreadings
         return [history._replace(misreadings=(*later, first._replace(written_in=charset))) for charset in kin]
+
+    def other_misreaders(self) -> list[History]:
+        """The same history through another page, where this one lacks some of the characters."""
+        history = self._history
+        if not history.misreadings or LEFTOVER not in undo(self._joined, history):
+            return []
+        *later, first = history.misreadings
+        misread = undo(self._joined, history._replace(misreadings=tuple(later))).replace(LEFTOVER, "")
+        able = (page for page in _MISREADERS if misreader_for(page).bytes_of(misread) is not None)
+        steps = (first._replace(read_as=page) for page in islice(able, _MISREADERS_TRIED // 2))
+        return [
+            history._replace(misreadings=(*later, step))
+            for step in steps
+            if step.read_as is not step.written_in
+        ]
 
     def misreadings(self) -> list[History]:
         """The histories that go on where this one ends."""
@@ -191,18 +210,28 @@ def _standing_costs(texts: Sequence[str]) -> Costs:
 
 
 @cache
-def _byte_costs() -> Costs:
-    """By high byte, single-byte page and named language. The bytes come twice: again as part of a Latin word."""
+def _page_characters() -> tuple[Costs, Costs, Numbers]:
+    """What each costs by named language, what it adds in a Latin word, and which it is by high byte and page."""
     tables = "".join(decoder_for(page).decode(bytes(range(0x80, 0x100))) for page in _PAGES)
     characters = {character: row for row, character in enumerate(dict.fromkeys(tables))}
     costs = model().character_costs("".join(characters))
-    costs[[row for character, row in characters.items() if is_mark(character) or character.isascii()]] = (
-        _FAULT
-    )
+    unusable = [row for character, row in characters.items() if is_mark(character) or character.isascii()]
+    costs[unusable] = _FAULT
     costs = np.minimum(costs, costs.min(axis=1, keepdims=True) + _FOREIGN_LETTER)
     in_word = [_OUT_OF_PLACE * (shape_of(character).sign not in "eEm'\"-_") for character in characters]
     rows = np.array([characters[character] for character in tables]).reshape(len(_PAGES), 0x80).T
-    return np.concatenate([costs[rows], (costs + np.array(in_word, np.float32)[:, None])[rows]])
+    return costs, np.array(in_word, np.float32), rows
+
+
+def _page_costs(counts: Costs) -> Costs:
+    """Of the high bytes: by line, single-byte page and named language."""
+    character_costs, in_word_costs, rows = _page_characters()
+    in_words = counts[:, 0x100:]
+    high = counts[:, 0x80:0x100] + in_words
+    present = np.flatnonzero(high.any(axis=0))
+    costs: Costs = np.tensordot(high[:, present], character_costs[rows[present]], axes=1)
+    costs += (in_words @ in_word_costs[rows])[:, :, None]
+    return costs
 
 
 def _byte_counts(lines: Sequence[bytes]) -> Costs:
@@ -219,8 +248,8 @@ def _byte_counts(lines: Sequence[bytes]) -> Costs:
 def _rough_readings(lines: Sequence[bytes], standing: Costs) -> Iterator[tuple[Charset, Costs, float]]:
     counts = _byte_counts(lines)
     plain = _ASCII_BYTE * counts[:, :0x80].sum(axis=1) + _FAULT * counts[:, FOREIGN[0]]
-    present = np.flatnonzero(counts[:, 0x80:].any(axis=0))
-    costs = np.tensordot(counts[:, 0x80 + present], _byte_costs()[present], axes=1) + plain[:, None, None]
+    costs = _page_costs(counts)
+    costs += plain[:, None, None]
     # `standing` has each letter in its own best language, and so is too cheap beside these.
     ceiling = standing + counts[:, 0x80:].sum(axis=1)
     totals = np.minimum(costs, ceiling[:, None, None]).sum(axis=0) + model().priors[: costs.shape[2]]

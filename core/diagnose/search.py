@@ -28,9 +28,8 @@ def explain(lines: Sequence[bytes], scope: Scope) -> Choice:
         if len(asked) > len(questions) and set(proposed) <= set(histories):
             break
         histories = list(dict.fromkeys([*histories, *proposed]))
-        chooser = Chooser(lines, histories, scope.prices)
-        choice = chooser.choose(required)
-        odd = (question for lead in _to_follow(choice) for question in _still_odd(chooser.tokens, lead))
+        choice, tokens = _chosen(lines, histories, scope, required)
+        odd = (question for lead in _to_follow(choice) for question in _still_odd(tokens, lead))
         questions = [question for question in dict.fromkeys(odd) if question not in asked]
         if not questions:
             break
@@ -44,10 +43,22 @@ def explain(lines: Sequence[bytes], scope: Scope) -> Choice:
     return choice
 
 
+def _chosen(
+    lines: Sequence[bytes], histories: Sequence[History], scope: Scope, required: frozenset[int]
+) -> tuple[Choice, list[bytes]]:
+    """The chooser's tables are large, and go before the next round makes its own."""
+    chooser = Chooser(lines, histories, scope.prices)
+    return chooser.choose(required), chooser.tokens
+
+
 def _proposals(parts: Sequence[bytes], history: History, scope: Scope) -> list[History]:
+    found = (
+        Proposer(parts, history, scope.prices).other_misreaders()
+        if scope.finds_mojibake and history.misreadings
+        else []
+    )
     while sum(map(len, parts)) > _MOST_PROPOSED_FROM and len(parts) > 8:
         parts = [part for number, part in enumerate(parts) if number % 4 != 3]
-    found = []
     faulty = [part for part in parts if not is_flawless(undo(part, AS_IT_STANDS))]
     if scope.finds_readings and faulty:
         found += Proposer(faulty, history, scope.prices).readings()
@@ -94,4 +105,8 @@ def _still_odd(tokens: list[bytes], best: Explanation) -> list[tuple[History, tu
         )
         if parts := tuple(odd):
             questions.append((history, parts))
+        kin = {other for other in best.histories if other.misreadings and other.original is history.original}
+        if history in kin and len(kin) > 1:  # a third page may have misread it all
+            taken = zip(tokens, best.token_histories, strict=True)
+            questions.append((history, tuple(token for token, other in taken if other in kin)))
     return questions

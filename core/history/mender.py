@@ -17,7 +17,7 @@ from mojiscope.history.pieces import Edit, Mended, Piece, as_utf8, clipped, patc
 from mojiscope.history.regions import wide_edits
 from mojiscope.history.rejoining import cesu_edits, folded_edits
 from mojiscope.history.repair import Repair
-from mojiscope.history.spans import run_pattern
+from mojiscope.history.spans import edit_count
 from mojiscope.history.undo import is_flawless, undo
 from mojiscope.history.utf16_regions import Region
 
@@ -90,11 +90,11 @@ class Mender:
     def whole_block(self, block: Block) -> tuple[str, EditCause, int] | None:
         """The text of some pages, with the cause and count of their edits, if the file's one history explains all."""
         history, data = self.lines.histories[0], as_utf8(block)
-        is_simple = history.is_mojibake and history.is_self_evident and not self._has_escapes
+        is_simple = history.is_mojibake and history.wear is Wear.NONE and not self._has_escapes
         if self._has_other_edits(block) or not (is_simple and self._is_whole_lines(block)):
             return None
         text = self.lines.whole_text(data)
-        return None if text is None else (text, Code.MOJIBAKE, len(run_pattern(history).findall(data)))
+        return None if text is None else (text, Code.MOJIBAKE, edit_count(data, history))
 
     def _is_whole_lines(self, block: Block) -> bool:
         read, lf = self.document.source.read, self.document.seams.lf

@@ -1,6 +1,7 @@
 """What undoing a history changes, at the smallest spans that can be told apart."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -32,18 +33,29 @@ def edits_in(data: bytes, offset: int, history: History, margin: float) -> list[
     if history == AS_IT_STANDS:
         return []
     cause, edits = cause_of(history), []
-    for run in run_pattern(history).finditer(data):
+    for run in _run_pattern(history).finditer(data):
         at = offset + run.start()
-        find = _cached_changes if len(run[0]) <= _LONGEST_CACHED else _changes
-        for start, end, text, leaves_garbage in find(run[0], history):
+        for start, end, text, leaves_garbage in _changes_of(run[0], history):
             edits.append(
                 Edit(at + start, at + end, text, cause, False, history, 0.0 if leaves_garbage else margin)
             )
     return edits
 
 
+def edit_count(data: bytes, history: History) -> int:
+    """Of bytes that the history explains in full."""
+    runs = _run_pattern(history).findall(data)
+    if history.is_self_evident:
+        return len(runs)
+    return sum(count * len(_changes_of(run, history)) for run, count in Counter(runs).items())
+
+
+def _changes_of(run: bytes, history: History) -> list[_Change]:
+    return (_cached_changes if len(run) <= _LONGEST_CACHED else _changes)(run, history)
+
+
 @lru_cache(maxsize=64)
-def run_pattern(history: History) -> re.Pattern[bytes]:
+def _run_pattern(history: History) -> re.Pattern[bytes]:
     """The least that can be undone by itself: non-ASCII bytes, with any ASCII that may be part of their characters."""
     if history.wear is not Wear.NONE:
         return re.compile(rb"(?:\??[\x80-\xff]++(?:[ ?]{1,3}[!-~]{0,5})?)++")
@@ -77,7 +89,7 @@ def shared_start(one: str, other: str) -> int:
     return next(differences, min(len(one), len(other)))
 
 
-_cached_changes = lru_cache(maxsize=1 << 14)(_changes)
+_cached_changes = lru_cache(maxsize=1 << 12)(_changes)
 
 
 def _around_faults(run: bytes, marked: str, charset: Charset) -> Iterator[_Change]:

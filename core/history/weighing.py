@@ -126,10 +126,16 @@ class Weighing:
         self.frame_costs -= self.frame_costs.min(axis=1, keepdims=True)
         np.minimum(self.frame_costs, _FOREIGN_FRAME, out=self.frame_costs)
 
-    def token_costs(self, languages: Numbers | slice = slice(None)) -> Costs:
+    def token_costs(self, languages: Numbers | slice = slice(None), tokens: slice = slice(None)) -> Costs:
         """By token, history and language."""
-        costs: Costs = self.text_costs[:, languages][self.text_numbers] + self.penalties[:, :, None]
+        costs: Costs = self.text_costs[:, languages][self.text_numbers[tokens]]
+        costs += self.penalties[tokens, :, None]
         return costs
+
+    def line_costs(self, weights: Costs) -> Costs:
+        """By line, history and language, with a weight for each token. A line at a time takes little memory."""
+        lines = map(slice, self._line_starts, [*self._line_starts[1:], None])
+        return np.array([np.tensordot(weights[line], self.token_costs(tokens=line), 1) for line in lines])
 
     def by_line(self, by_token: Costs) -> Costs:
         sums: Costs = np.add.reduceat(by_token, self._line_starts)

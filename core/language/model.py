@@ -24,7 +24,8 @@ FOREIGN_LETTER = 5.0  # beyond its rarity, in a language that lacks it
 _ENGLISH_WORD = 3.0  # an ASCII word amid another language
 _FOREIGN_WORD = 5.0  # a name or a loan from any language
 _CAPITAL = 1.5  # where neighbours are not looked at
-_CHUNK = 1 << 13  # characters scored at once, which bounds the memory
+# The characters of texts, and of their distinct words, that are scored at once. This bounds the memory.
+_BATCH, _CHUNK = 1 << 12, 1 << 11
 _CODES = 0x110000
 _IS_LETTER = np.array([sign in typography.LETTERS for sign in typography.SIGNS])
 _MAY_REPEAT = np.array(
@@ -44,25 +45,37 @@ class Model:
             self._rarities = stored["rarities"]  # of the first keys, which are the single letters
             self._letter_rows = {code: row for row, code in enumerate(stored["paged_letters"].tolist())}
             self._letter_costs = stored["letter_costs"] / STEPS_PER_NAT
-            # The last row stays empty, for grams that no language has.
-            self._weights = np.zeros((len(self._keys) + 1, len(self.languages)), np.int8)
-            self._weights.ravel()[np.cumsum(stored["place_steps"], dtype=np.int32)] = stored["weights"]
+            # Most grams are in few languages, so only those weights are kept. The last row stays empty.
+            places = np.cumsum(stored["place_steps"], dtype=np.int32)
+            row_places = np.arange(len(self._keys) + 2, dtype=np.int32) * len(self.languages)
+            self._row_starts = np.searchsorted(places, row_places).astype(np.int32)
+            self._columns = np.remainder(places, len(self.languages), out=places).astype(np.uint8)
+            self._weights = stored["weights"]
         self._signs = np.zeros(_CODES, np.uint8)  # from 1; filled in as characters are met
         self._symbol_costs = np.zeros(_CODES, np.float16)
         self._placements = _placement_table()
 
     def costs(self, texts: Sequence[str]) -> Costs:
         """A row for each text, and a column for each language."""
+        costs, done = np.empty((len(texts), len(self.languages)), np.float32), 0
+        for batch in _in_chunks(texts, _BATCH):
+            costs[done : done + len(batch)] = (
+                self._spelling_costs(batch) + self.typography_costs(batch)[:, None]
+            )
+            done += len(batch)
+        return costs
+
+    def _spelling_costs(self, texts: Sequence[str]) -> Costs:
         found = words_of_each(texts)
         numbers = {word: number for number, word in enumerate(dict.fromkeys(chain(*found)), 1)}
         word_costs = np.zeros((len(numbers) + 1, len(self.languages)), np.float32)
         done = 1
-        for chunk in _in_chunks(list(numbers)):
+        for chunk in _in_chunks(list(numbers), _CHUNK):
             word_costs[done : done + len(chunk)] = self._word_costs(chunk)
             done += len(chunk)
         counts = np.fromiter(map(len, found), np.intp, len(found))
         rows = np.fromiter(map(numbers.__getitem__, chain(*found)), np.intp)
-        return sum_by_group(word_costs, rows, counts) + self.typography_costs(texts)[:, None]
+        return sum_by_group(word_costs, rows, counts)
 
     def best_costs(self, texts: Sequence[str]) -> Costs:
         """Of each text, in the language that suits it."""
@@ -104,9 +117,10 @@ class Model:
         single = letters[2:]
         pair = letters[1:-1] << LETTER_BITS | single
         rows = self._rows(single)
-        steps = self._weights[rows] + self._floors(rows)[:, None]
-        steps += self._weights[self._rows(pair)]
-        steps += self._weights[self._rows(letters[:-2] << 2 * LETTER_BITS | pair)]
+        grams = np.stack([rows, self._rows(pair), self._rows(letters[:-2] << 2 * LETTER_BITS | pair)])
+        distinct, places = np.unique(grams.ravel(), return_inverse=True)
+        weights = self._weights_of(distinct)[places.reshape(grams.shape)]
+        steps = weights.sum(axis=0, dtype=np.int16) + self._floors(rows)[:, None]
         totals = np.cumsum(steps, axis=0, dtype=np.int16, out=steps)[single == ord(" ")]
         totals[1:] -= totals[:-1].copy()
         costs: Costs = totals.astype(np.float32) / STEPS_PER_NAT
@@ -115,6 +129,15 @@ class Model:
         borrowed[is_ascii] = np.minimum(borrowed, costs[:, 0] + _ENGLISH_WORD)[is_ascii]
         np.minimum(costs, borrowed[:, None], out=costs)
         return costs
+
+    def _weights_of(self, rows: Numbers) -> NDArray[np.int8]:
+        """By gram and language."""
+        starts = self._row_starts[rows]
+        counts = self._row_starts[rows + 1] - starts
+        stored = np.repeat(starts + counts - np.cumsum(counts), counts) + np.arange(counts.sum())
+        weights = np.zeros((len(rows), len(self.languages)), np.int8)
+        weights[np.repeat(np.arange(len(rows)), counts), self._columns[stored]] = self._weights[stored]
+        return weights
 
     def _rows(self, keys: NDArray[np.int64]) -> Numbers:
         rows = np.searchsorted(self._keys, keys)
@@ -150,15 +173,15 @@ def _codes(text: str) -> NDArray[np.int64]:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32).astype(np.int64)
 
 
-def _in_chunks(some_words: list[str]) -> list[list[str]]:
+def _in_chunks(texts: Sequence[str], most: int) -> list[list[str]]:
     chunks: list[list[str]] = []
-    size = _CHUNK
-    for word in some_words:
-        if size >= _CHUNK:
+    size = most
+    for text in texts:
+        if size >= most:
             chunks.append([])
             size = 0
-        chunks[-1].append(word)
-        size += len(word) + 1
+        chunks[-1].append(text)
+        size += len(text) + 1
     return chunks
 
 

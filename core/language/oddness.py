@@ -39,7 +39,7 @@ def _alphabets() -> tuple[list[frozenset[str]], str]:
     return [frozenset(alphabet) for alphabet in stored["alphabets"]], stored["pairs"]
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 12)
 def character_cost(character: str) -> float:
     """With no regard to its neighbours, in the language that has it most."""
     sign, cost = shape_of(character)
@@ -58,7 +58,7 @@ def likeliest_between(first: int, last: int) -> str:
     )
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 12)
 def is_odd_pair(left: str, right: str) -> bool:
     """Of two neighbours that are not both ASCII."""
     one, other = shape_of(left).sign, shape_of(right).sign
@@ -90,7 +90,7 @@ def _is_odd(passage: str) -> bool:
     return max(map(placement_cost, signs, signs[1:], signs[2:]), default=0) >= _ODD_PLACEMENT
 
 
-_is_odd_cached = lru_cache(maxsize=1 << 15)(_is_odd)
+_is_odd_cached = lru_cache(maxsize=1 << 12)(_is_odd)
 
 
 def odd_runs(text: str) -> Iterator[re.Match[str]]:
