@@ -166,10 +166,10 @@ class Inspector(Host):
             waiting = "No remedy is suggested here" if verdict else "The scan has no suggestion yet"
             session.say(f"{waiting}; x lists every repair.", "dim")
         elif remedies[0].setting is Setting.SOURCE:
-            session.change(session.state.settings.with_remedies(remedies))
+            session.take(remedies)
             session.say(f"Now read as {remedies[0].value}. w writes a converted copy; u undoes.", "good")
         else:
-            session.change(session.state.settings.with_remedies(remedies))
+            session.take(remedies)
             session.update(preview=True)
             if session.cursor_advice() is None and session.survey.index.counts:
                 jumps.to_finding(session, backwards=False)

@@ -89,7 +89,7 @@ class Layout:
             bottom = dialog.draw(width, height - len(top))
             self.dialog_row = height - len(bottom)
         else:
-            top += self._banner()[: 1 + (height >= 20)]
+            top += self._banner(1 + (height >= 20) + (height >= 30))
             details = self._details(look)
             bottom = [self._map.draw(self._session.survey, look.cursor, width), *details, self._footer()]
             self.map_row = height - len(bottom)
@@ -185,7 +185,7 @@ class Layout:
                 return [("Mended in the output; ", "good"), ("w", "key"), (" writes it. ", ""), *told]
         return self._advice_row(Advice(verdict.sentence, verdict.further))
 
-    def _banner(self) -> list[Row]:
+    def _banner(self, room: int) -> list[Row]:
         session = self._session
         verdict = session.survey.verdict
         if session.file_change:
@@ -206,7 +206,10 @@ class Layout:
             row = [("The whole file is one line; it is wrapped for display.", "dim")]
         else:
             return []
-        return [[(" ", ""), *line] for line in wrap(row, self.width - 2)]
+        lines = wrap(row, self.width - 2)
+        if len(lines) > room:
+            lines[room - 1 :] = [[*lines[room - 1], ("…", "")]]
+        return [[(" ", ""), *line] for line in lines]
 
     def _details(self, look: Look) -> list[Row]:
         session, cell = self._session, self._session.cell

@@ -16,7 +16,7 @@ from mojiscope.convert.fallback import fallback_edits
 from mojiscope.convert.mending import Mending
 from mojiscope.convert.plan import Plan
 from mojiscope.convert.policies import NEWLINES, Declaration, OnInvalid
-from mojiscope.convert.relabel import Relabelling
+from mojiscope.convert.relabel import Relabelling, WrappedRelabelling
 from mojiscope.convert.shaping import Shaper
 from mojiscope.convert.spellings import ESCAPE
 from mojiscope.document.pages import Block
@@ -74,6 +74,9 @@ class Converter:
 
     @cached_property
     def labels(self) -> Relabelling:
+        repair = self.facts.repair
+        if repair and self._mending.mender and (repair.wrapping or repair.opens_in):
+            return WrappedRelabelling(self.document, self._mending.page(0), self.target, bool(self.bom))
         return Relabelling(self.facts, self.target, bool(self.bom), self.plan.fallback)
 
     def convert(self, pages: range, block: Block | None = None) -> Converted:
@@ -182,6 +185,8 @@ class Converter:
         if number >= self.document.page_count:
             return Mended([], [])
         earlier, pieces = self._mending.page(number), list[Piece]()
+        if number == 0 and self.plan.declaration == Declaration.UPDATE:
+            earlier = self.labels.updated(earlier)
         made = list(earlier.made)
         for piece in earlier.pieces:
             if isinstance(piece, Block):

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from mojiscope.charsets.aliases import Choice
 from mojiscope.charsets.decoders import decoder_for
-from mojiscope.charsets.table import ASCII, Charset, Family
+from mojiscope.charsets.table import ASCII, UTF8, Charset, Family
 from mojiscope.codes import Cause
 from mojiscope.document.labels.formats import formats_of
-from mojiscope.document.pages import Block
+from mojiscope.document.pages import Block, Document
+from mojiscope.document.source import Source
 from mojiscope.errors import Problem
-from mojiscope.history.pieces import Edit
+from mojiscope.history.pieces import Edit, Mended, as_utf8, patched
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Advice, Remedy, Setting
 
@@ -43,6 +45,10 @@ class Relabelling:
                 text = label.template.replace("{}", trouble.new_name)
                 edits.setdefault(label.start, Edit(label.start, label.end, text, Cause.DECLARATION))
         yield from sorted(edits.values())
+
+    def updated(self, opening: Mended) -> Mended:
+        """The first page, with any labels updated that lie within its edits."""
+        return opening
 
     def objection(self, block: Block, output: bytes) -> Advice | None:
         """Why a program that trusts the labels, left as they are, would misread a block's output."""
@@ -86,3 +92,22 @@ class Relabelling:
                 return True
         theirs = decoder_for(label.meaning if label.fits and label.is_well_spelled else ASCII)
         return theirs.decode(output) != ours.decode(output)
+
+
+class WrappedRelabelling(Relabelling):
+    """For UTF-16 that only a repair makes readable. Its labels are sought in the mended text of the first page."""
+
+    def __init__(self, source: Document, opening: Mended, target: Charset, writes_bom: bool) -> None:
+        data = b"".join(map(as_utf8, opening.pieces))
+        text = Document(Source(source.source.name, data), Choice(UTF8))
+        super().__init__(Facts(text), target, writes_bom, None)
+        self._text, self._source_start = text.block(range(text.page_count)), source.start
+
+    def edits(self, block: Block) -> Iterator[Edit]:
+        return iter(())
+
+    def updated(self, opening: Mended) -> Mended:
+        return patched(opening, list(super().edits(self._text)))
+
+    def objection(self, block: Block, output: bytes) -> Advice | None:
+        return super().objection(self._text, output) if block.start == self._source_start else None

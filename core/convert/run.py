@@ -154,7 +154,8 @@ def run(
 
 
 def _tasks(converter: Converter) -> list[range]:
-    return split(range(converter.document.page_count), _BLOCK_PAGES)
+    # Examining the output as well takes as much memory again.
+    return split(range(converter.document.page_count), _BLOCK_PAGES // (1 + converter.counts_remaining))
 
 
 def _add(outcome: Outcome, report: _BlockReport) -> None:

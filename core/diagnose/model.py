@@ -45,6 +45,7 @@ class Verdict(NamedTuple):
     doubtful: tuple[Edit, ...] = ()  # the first few of the changes that are not sure
     doubtful_count: int = 0
     repair: Repair | None = None
+    is_from_sample: bool = False  # of a large file's pages
 
     @property
     def confidence(self) -> str:

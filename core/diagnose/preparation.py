@@ -12,9 +12,13 @@ from mojiscope.document.pages import Document
 from mojiscope.document.source import Source
 from mojiscope.rules.facts import Facts
 from mojiscope.scan.examine import refusal
+from mojiscope.system.parallel import apart
 
 if TYPE_CHECKING:
     from mojiscope.history.repair import Repair
+
+# Converting a larger file takes memory of its own, which is not to come on top of the planner's.
+_LARGE = 2 << 20
 
 
 def repair_for(document: Document, plan: Plan) -> "Repair | None":
@@ -65,18 +69,21 @@ def plan_mend(source: Source, given: Settings) -> Mend:
         return Mend(
             Verdict(Diagnosis.NOT_TEXT, NOT_TEXT, doubt=NOT_TEXT), converter_for(document, given.plan)
         )
-    planned = Planner(document, given.plan).diagnose()
-    verdict = tell(planned, document) or whole
+
+    def diagnose() -> tuple[Verdict, "Repair", int]:
+        planned = Planner(document, given.plan).diagnose()
+        return tell(planned, document) or whole, planned.repair, planned.trial.lines_beyond_ascii
+
+    verdict, found, lines_beyond_ascii = apart(diagnose) if source.size >= _LARGE else diagnose()
     settings = given.with_remedies(verdict.plan)
     plan = settings.plan._replace(fixes=settings.plan.fixes.union(ALWAYS_FIXED))
     # ASCII is right under its label as it is.
     stays_ascii = (
-        not (verdict.steps or planned.trial.lines_beyond_ascii)
-        and plan.charset_for(document.charset).extends_ascii
+        not (verdict.steps or lines_beyond_ascii) and plan.charset_for(document.charset).extends_ascii
     )
     follows = Declaration.KEEP if stays_ascii and document.charset.extends_ascii else Declaration.UPDATE
     plan = plan._replace(declaration=given.plan.declaration or follows)
-    repair = planned.repair if plan.histories or settings.source == given.source else None
+    repair = found if plan.histories or settings.source == given.source else None
     return Mend(
         verdict, converter_with(Document(source, settings.source), plan, repair, counts_remaining=True)
     )

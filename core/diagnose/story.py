@@ -30,6 +30,7 @@ _NOUNS = {Code.STRAY_BOM: "BOM", Code.DOUBLED_CR: "line end"}
 # The code of the step that reads the whole file in another encoding.
 ENCODING = "encoding"
 _SAMPLE_LENGTH = 60
+_FAR_BEHIND = 12.0  # nats
 
 
 def fix_step(code: Code, count: int) -> Step:
@@ -66,6 +67,7 @@ def tell(planned: Planned, given: Document) -> Verdict | None:
         tuple(trial.doubts),
         trial.doubt_count,
         planned.repair if planned.document.charset == given.charset or planned.repair.opens_in else None,
+        not planned.is_whole,
     )
 
 
@@ -186,7 +188,8 @@ def _alternatives(planned: Planned) -> Iterator[Alternative]:
             yield Alternative(sentence, _sample(frame.sample.split(), others), _remedies(planned, (), frame))
     if len(planned.frames) > 1 or not (selection := planned.selection):
         return
-    explanations = (selection.best, *selection.rivals)
+    near = [rival for rival in selection.rivals if rival.cost < selection.best.cost + _FAR_BEHIND]
+    explanations = (selection.best, *(near or selection.rivals[:1]))
     for one in explanations:
         histories = [history for history in one.histories if history != AS_IT_STANDS]
         sentence = " and ".join(_told(history, planned, one) for history in histories) or "as it stands"

@@ -90,7 +90,7 @@ def _is_odd(passage: str) -> bool:
     return max(map(placement_cost, signs, signs[1:], signs[2:]), default=0) >= _ODD_PLACEMENT
 
 
-_is_odd_cached = lru_cache(maxsize=1 << 12)(_is_odd)
+_is_odd_cached = lru_cache(maxsize=1 << 13)(_is_odd)
 
 
 def odd_runs(text: str) -> Iterator[re.Match[str]]:

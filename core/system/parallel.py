@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, closing
+from functools import cache
 from typing import TypeVar
 
 from mojiscope.system.descriptors import Descriptor
@@ -21,11 +22,25 @@ def core_count() -> int:
     return min(cores, _MOST_WORKERS)
 
 
+@cache
+def _keep_freed_blocks() -> None:
+    """Once it has freed a block this large, glibc keeps smaller ones for reuse. A second one would take real memory."""
+    bytes(16 << 20)
+
+
 def ordered_map(
     work: Callable[[Task], Result], tasks: Sequence[Task], *, worthwhile: int = 2
 ) -> Generator[Result, None, None]:
     """`map`, on all cores when there are at least `worthwhile` tasks."""
     return ordered_writes(lambda task: (work(task), b""), tasks, None, worthwhile=worthwhile)
+
+
+def apart(work: Callable[[], Result]) -> Result:
+    """In a process of its own, so that all the memory which it takes is given back."""
+    from mojiscope.system.workers import Workers
+
+    with closing(Workers(lambda _: (work(), b""), [None], None)) as workers:
+        return next(workers.results())[0] if core_count() > 1 and workers.start(1) else work()
 
 
 def ordered_writes(
@@ -40,8 +55,7 @@ def ordered_writes(
     Workers write to a Descriptor themselves; any other sink is called in this process.
     """
     if len(tasks) > 1:
-        # Once it has freed a block this large, glibc keeps smaller ones for reuse instead of unmapping each.
-        bytes(16 << 20)
+        _keep_freed_blocks()
 
     def without_output(task: Task) -> tuple[Result, bytes]:
         return work(task)[0], b""

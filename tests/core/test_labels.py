@@ -18,7 +18,7 @@ from mojiscope.document.labels import find_labels
 from mojiscope.document.labels.namings import NAMINGS
 from mojiscope.errors import Problem
 from mojiscope.rules.facts import Facts
-from tests.support import document, found, report
+from tests.support import document, found, mend, report
 
 
 def convert(data, source, target, declaration=None, name="-"):
@@ -389,3 +389,18 @@ def test_edits_tile_a_damaged_file(text, damage):
     edits = list(Relabelling(Facts(subject), UTF8, False, LATIN1).edits(subject.first_page))
     edges = [edge for edit in edits for edge in (edit.start, edit.end)]
     assert edges == sorted(edges)
+
+
+@pytest.mark.parametrize(
+    "wrapped",
+    [
+        lambda wide: wide.replace(b"\n", b"\r\n"),
+        lambda wide: wide.decode("latin1").encode(),
+        lambda wide: wide + "<!-- größer -->\n".encode(),
+    ],
+    ids=["filtered", "saved again", "appended to"],
+)
+def test_a_label_inside_damaged_utf16_follows_the_output(wrapped):
+    text = '<?xml version="1.0" encoding="UTF-16"?>\n<a>Die Knöpfe für größere Räume</a>\n'
+    output, _ = mend(wrapped(text.encode("utf-16")), "a.xml")
+    assert ElementTree.fromstring(output).text == "Die Knöpfe für größere Räume"

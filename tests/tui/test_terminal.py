@@ -12,7 +12,7 @@ import pytest
 from tests.support import COMMAND, SONG, STUDIED
 from tests.terminal import Terminal
 
-SLOW_TO_MEND = "une Ã©tude dÃ©jÃ\xa0 faite\n".encode() * 2_000_000
+SLOW_TO_MEND = "une Ã©tude dÃ©jÃ\xa0 faite\nune étude déjà faite\n".encode() * 25_000
 
 
 @pytest.fixture
@@ -129,8 +129,8 @@ def test_any_size_works_or_says_it_is_too_small(opened):
 )
 def test_leaving_in_mid_write_restores_the_terminal_and_leaves_nothing(opened, how, status):
     with opened(SLOW_TO_MEND) as terminal:
-        terminal.wait_for("mojibake" if how == "ctrl+c" else "Bytes")
-        terminal.send("x" + "j" * 5 * (how != "ctrl+c") + " w\r")
+        terminal.wait_for("Press m")
+        terminal.send("mw\r")
         while len(os.listdir()) < 2:
             terminal.wait_for("Writing")
         terminal.send(how) if how == "ctrl+c" else terminal.process.send_signal(how)

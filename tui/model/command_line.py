@@ -34,7 +34,8 @@ def with_command(verdict: Verdict, document: Document) -> str:
     words += [
         remedy.option
         for remedy in verdict.plan
-        if not verdict.steps or (remedy.setting is Setting.SOURCE and not verdict.doubt)
+        if not verdict.steps
+        or (remedy.setting is Setting.SOURCE and not (verdict.doubt or verdict.is_from_sample))
     ]
     words += [verdict.further.option] if verdict.further else []
     words += [

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from mojiscope.convert.settings import Settings
 from mojiscope.diagnose.advice import advise
+from mojiscope.diagnose.second_look import SampledPlan
 from mojiscope.document.pages import Document
 from mojiscope.document.source import Source
 from mojiscope.errors import Problem
@@ -42,6 +43,7 @@ class Session:
         self.suggestions: Suggestions | None = None
         # The dry run of the plan: its progress, then its outcome.
         self.trial: Progress | Outcome | Problem | None = None
+        self._sampled: SampledPlan | None = None
         self._preview: PreviewPages | None = None
         self._settled: Settled | None = None
         self._trial_job: Job | None = None
@@ -86,7 +88,7 @@ class Session:
             _cancel(self._trial_job)
             self._trial_job = None
         if source is not self.source:
-            self.suggestions, self.file_change = None, None
+            self.suggestions, self.file_change, self._sampled = None, None, None
             self.is_arriving &= source.name == self.source.name
             _cancel(self._suggest_job)
             self._suggest_job = None
@@ -101,6 +103,22 @@ class Session:
 
     def change(self, settings: Settings) -> None:
         self.set(self.state.changed(settings))
+
+    def take(self, remedies: tuple[Remedy, ...]) -> None:
+        verdict = self.survey.verdict
+        if verdict and verdict.is_from_sample and remedies == verdict.plan:
+            self._sampled = SampledPlan(self.document, remedies)
+        self.change(self.state.settings.with_remedies(remedies))
+
+    def second_look(self) -> "Outcome | None":
+        """For a job: the refusal, if a plan that was made from a sample does not hold for the whole file."""
+        from mojiscope.convert.run import Outcome
+
+        is_passed = isinstance(self.trial, Outcome) and not self.trial.objection
+        objection = (
+            self._sampled.objection_to(self.state.settings) if self._sampled and not is_passed else None
+        )
+        return Outcome(objection=objection) if objection else None
 
     def say(self, text: str, style: StyleName = "") -> None:
         self.notice = text, style
@@ -172,7 +190,7 @@ class Session:
         plan = self.state.settings.plan
         emit(Settled(repair := repair_for(self.document, plan)))
         converter = converter_with(self.document, plan, repair, counts_remaining=True)
-        emit(completed(run(converter, progress=self.progress_to(emit)), converter))
+        emit(self.second_look() or completed(run(converter, progress=self.progress_to(emit)), converter))
 
     def progress_to(self, emit: Emit[Progress]) -> Callable[[int], None]:
         """Emits each new hundredth, and no more."""

@@ -109,7 +109,12 @@ class Survey:
         index = self._scan_once(examiner, budget, self.verdict, emit)
         if not budget:
             return
-        emit(verdict := judge(examiner, index))
+        verdict = judge(examiner, index)
+        if verdict.repair and index.counts[Code.UTF16_REGION]:
+            verdict = verdict._replace(
+                repair=verdict.repair._replace(long_regions=examiner.facts.long_regions())
+            )
+        emit(verdict)
         if _changes_findings(verdict):
             index = self._scan_once(self._examiner_with(verdict, nearsighted=False), budget, verdict, emit)
         for checkpoint in cells.checkpoints() if index.counts and (cells := self._table()) else ():

@@ -4,7 +4,9 @@ from mojiscope.convert.settings import Settings
 from mojiscope.diagnose.model import Alternative
 from mojiscope.tui.screens.dialog import Dialog, Host
 from mojiscope.tui.screens.widgets import Picker
-from mojiscope.tui.text.rows import Row, wrap
+from mojiscope.tui.text.rows import Row, fit, wrap
+
+_SAMPLE_WIDTH = 24
 
 
 class Readings(Dialog):
@@ -25,7 +27,7 @@ class Readings(Dialog):
 
     def _row(self, number: int) -> Row:
         alternative = self._alternatives[number]
-        return [(f"{alternative.sample[:24]:<25}", "title"), (alternative.sentence, "")]
+        return [*fit([(alternative.sample, "title")], _SAMPLE_WIDTH), (f" {alternative.sentence}", "")]
 
     def body(self, width: int, room: int) -> list[Row]:
         count = len(self._alternatives)

@@ -177,6 +177,9 @@ class Review(Dialog):
             raise Problem(f"the source {change} since it was opened; press Esc, then R to reload")
 
         def work(emit: Emit[Progress | Outcome]) -> None:
+            if not self._converter.plan.insist and (refusal := session.second_look()):
+                emit(refusal)
+                return
             converter = converter_for(session.document, self._converter.plan)
             outcome = output.write_file(converter, path, replace=replace, progress=session.progress_to(emit))
             emit(completed(outcome, converter) if outcome.is_refused else outcome)
