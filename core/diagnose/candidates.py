@@ -13,6 +13,7 @@ from mojiscope.diagnose.model import Diagnosis, Verdict
 from mojiscope.diagnose.verdict import judge
 from mojiscope.document.compare import Difference, first_difference
 from mojiscope.document.labels import find_labels
+from mojiscope.document.labels.model import Label
 from mojiscope.document.pages import Document
 from mojiscope.document.source import Source
 from mojiscope.rules.catalogue import FAULTS
@@ -178,8 +179,12 @@ class _Verifier:
         with closing(faults):
             return not any(faults)
 
+    @cached_property
+    def _labels(self) -> list[Label]:
+        return find_labels(self._index.document)
+
     def _reason(self, charset: Charset, fit: str) -> str:
-        labels = [label for label in find_labels(self._index.document) if label.names(charset)]
+        labels = [label for label in self._labels if label.names(charset)]
         return "; ".join(
             [*(f"its {label.syntax} label says so" for label in labels[:1]), "valid throughout", fit]
         )

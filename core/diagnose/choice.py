@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain
 from math import log
@@ -15,12 +15,12 @@ from mojiscope.diagnose.prices import GOOD_TEXT, Prices
 from mojiscope.diagnose.proof import gives_language, has_word, is_wordless
 from mojiscope.history.model import History
 from mojiscope.history.undo import is_flawless
-from mojiscope.history.weighing import ANY_FAULT, SWITCH, Weighing
+from mojiscope.history.weighing import ANY_FAULT, Weighing
 from mojiscope.language.model import Costs, Numbers, model
 from mojiscope.language.typography import LETTERS, shape_of
 from mojiscope.unicode.vector import np
 
-_MOST_HISTORIES, _MOST_RIVALS = 8, 4
+_MOST_HISTORIES, _MOST_RIVALS, _MOST_SEARCHES = 8, 4, 12
 _LANGUAGES_KEPT = 20
 # A file's second language, beyond its prior; and a single line in a language that the file otherwise lacks.
 _FURTHER_LANGUAGE, _STRAY_LANGUAGE = 4.0, 3.0
@@ -96,17 +96,11 @@ class Chooser:
         """`required` are the numbers of histories that must be among the chosen; if `is_settled`, no others may."""
         if is_settled:
             return Choice(self._explanation(required), (), float("inf"))
-        allowed = frozenset(range(len(self._histories)))
-        best = self._cheapest(allowed, required)
-        while poor := self._unproven(best) - required:
-            allowed -= poor
-            best = self._cheapest(allowed, required)
+        best, barred = self._cheapest_proven(required)
         if any(self._histories[number].is_mojibake for number in best):
-            allowed = frozenset(
-                range(len(self._histories))
-            )  # what cannot prove itself may still be the truth
+            barred = []  # what cannot prove itself may still be the truth
         rivals: dict[bytes, Members] = {self._result(best): best}
-        for other in sorted(_neighbours(best, allowed, required), key=self._cost):
+        for other in sorted(self._neighbours(best, required, barred), key=self._cost):
             if len(rivals) <= _MOST_RIVALS and self._is_rival(other, best):
                 rivals.setdefault(self._result(other), other)
         first, *others = map(self._explanation, rivals.values())
@@ -127,15 +121,37 @@ class Chooser:
         chosen = self._fit(members).token_histories
         return int(self._weighing.is_faulty[np.arange(len(chosen)), chosen].sum())
 
-    def _cheapest(self, allowed: Members, required: Members) -> Members:
-        best = required or min((frozenset({one}) for one in allowed), key=self._cost)
+    def _cheapest_proven(self, required: Members) -> tuple[Members, list[Members]]:
+        """With the histories, alone or in pairs, that had to be barred on the way."""
+        barred: list[Members] = []
+        for _ in range(_MOST_SEARCHES):
+            best = self._cheapest(required, barred)
+            if not (unproven := [bar for bar in self._unproven(best) if not bar <= required]):
+                return best, barred
+            barred += unproven
+        # Text that is no language at all fits one history after another.
+        plain = [
+            frozenset({number}) for number, history in enumerate(self._histories) if not history.is_mojibake
+        ]
+        return min((required | one for one in plain), key=self._cost), barred
+
+    def _cheapest(self, required: Members, barred: list[Members]) -> Members:
+        best = required or min(self._neighbours(frozenset(), required, barred), key=self._cost)
         while True:
-            better = min(_neighbours(best, allowed, required), key=self._cost, default=best)
+            better = min(self._neighbours(best, required, barred), key=self._cost, default=best)
             if self._cost(better) > self._cost(best) - 1e-3:
                 return best
             best = better
 
-    def _unproven(self, members: Members) -> Members:
+    def _neighbours(self, members: Members, required: Members, barred: list[Members]) -> list[Members]:
+        """The sets with one history more, fewer or other."""
+        others = [frozenset({number}) for number in range(len(self._histories)) if number not in members]
+        found = [members | other for other in others] if len(members) < _MOST_HISTORIES else []
+        for member in members - required:
+            found += (members - {member} | other for other in (*others, frozenset()))
+        return [one for one in found if one and not any(map(one.issuperset, barred))]
+
+    def _unproven(self, members: Members) -> list[Members]:
         """To be better than before is no proof: a history must also make up for how far its result is from good."""
         fit, excesses = self._fit(members), self._excesses(members, _KNOWN_LANGUAGE)
         counts = Counter(fit.token_histories.tolist())
@@ -145,25 +161,37 @@ class Chooser:
 
         def is_unproven(number: int) -> bool:
             history = self._histories[number]
-            if not history.is_mojibake:
-                own = [
-                    text
-                    for text, taken in zip(self._texts(fit), fit.token_histories, strict=True)
-                    if taken == number
-                ]
-                return number in legacy[1:] and not any(map(has_word, own))
+            if not (history.is_mojibake or number in legacy[1:]):
+                return False
             saving = self._cost(members - {number} or frozenset({0})) - self._cost(members)
-            # Among many sound words, one that is merely mistyped will fit some pair of code pages.
+            # Among many sound words, one that is merely mistyped will fit some other encoding.
             by_chance = 0 if history.original is UTF8 else 2 * log(counts.total() / max(counts[number], 1))
+            if not history.is_mojibake:
+                return not self._improves_on(legacy[0], number, members, saving > 2 * by_chance)
             return saving < max(excesses.get(number, 0), by_chance) or not self._is_proven(members, number)
 
-        return frozenset(filter(is_unproven, members))
+        # A legacy encoding is barred only from being the second beside this first one.
+        return [
+            frozenset({number} if self._histories[number].is_mojibake else {number, legacy[0]})
+            for number in filter(is_unproven, members)
+        ]
+
+    def _texts_under(self, number: int, is_taken: NDArray[np.bool_]) -> list[str]:
+        return [self._weighing.texts[each] for each in self._weighing.text_numbers[is_taken, number]]
+
+    def _improves_on(self, main: int, number: int, members: Members, saves_much: bool) -> bool:
+        """Whether a second legacy encoding gives words where the first does not. Smileys and cries are none."""
+        is_taken = self._fit(members).token_histories == number
+        before, after = self._texts_under(main, is_taken), self._texts_under(number, is_taken)
+        if not all(map(is_flawless, before)):
+            return any(map(has_word, after))
+        is_latin = any(re.search("[a-z]{2}", text) for text in after)
+        return (saves_much or is_latin) and gives_language(before, after, 0, 0)
 
     def _is_proven(self, members: Members, number: int) -> bool:
         """By the shape of UTF-8, or else by words. The first history is the one that changes nothing."""
         is_taken = self._fit(members).token_histories == number
-        numbers = self._weighing.text_numbers[is_taken]
-        before, after = ([self._weighing.texts[each] for each in numbers[:, at]] for at in (0, number))
+        before, after = self._texts_under(0, is_taken), self._texts_under(number, is_taken)
         if all(step.written_in is UTF8 for step in self._histories[number].misreadings):
             is_whole = self._weighing.penalties[is_taken, number] == 0
             # One pair of bytes amid others that fit no better is what chance gives.
@@ -205,13 +233,14 @@ class Chooser:
     def _find_fit(self, members: Members) -> _Fit:
         numbers = np.array(sorted(members, key=self._own_prices.__getitem__))
         costs, line_of = self._costs[:, numbers], self._weighing.line_of
-        switch = SWITCH * self._weights[:, None, None]
-        lines = self._weighing.by_line(np.minimum(costs, costs.min(axis=1, keepdims=True) + switch))
+        switches = self._weighing.switch_costs[:, numbers] * self._weights[:, None]
+        switched = (costs + switches[:, :, None]).min(axis=1, keepdims=True)
+        lines = self._weighing.by_line(np.minimum(costs, switched))
         by_language = lines.min(axis=1) + self._frames
         cost, languages = self._choose_languages(by_language)
         own = lines[np.arange(len(lines)), :, languages].argmin(axis=1)
-        options = costs[np.arange(len(costs)), :, languages[line_of]] + switch[:, 0]
-        options[np.arange(len(costs)), own[line_of]] -= switch[:, 0, 0]
+        switches[np.arange(len(costs)), own[line_of]] = 0
+        options = costs[np.arange(len(costs)), :, languages[line_of]] + switches
         counts = [count for count in np.bincount(own).tolist() if count]
         cost += sum(count * log(len(own) / count) for count in counts) + self._price(members)
         chosen = numbers[options.argmin(axis=1)]
@@ -268,18 +297,6 @@ class Chooser:
         best, *others = np.argsort(costs).tolist()
         is_clear = not others or costs[others[0]] - costs[best] >= _CLEAR_LANGUAGE
         return model().languages[self._languages[best]] if is_clear else ""
-
-
-def _neighbours(members: Members, allowed: Members, required: Members) -> Iterator[Members]:
-    """The sets with one history more, fewer or other."""
-    others = sorted(allowed - members)
-    if len(members) < _MOST_HISTORIES:
-        yield from (members | {other} for other in others)
-    for member in members - required:
-        rest = members - {member}
-        yield from (rest | {other} for other in others)
-        if rest:
-            yield rest
 
 
 @lru_cache(maxsize=1 << 12)

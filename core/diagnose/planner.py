@@ -1,6 +1,6 @@
 """Which history explains a file most cheaply: propose and weigh on a sample, try it on the file, and look again."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from math import log
 from typing import TYPE_CHECKING, NamedTuple
@@ -41,7 +41,14 @@ class Planned(NamedTuple):
 class Planner:
     """`plan` holds what the user has settled. `pages` are those to try the repair on; without them, all."""
 
-    def __init__(self, document: Document, plan: Plan, pages: Sequence[int] | None = None) -> None:
+    def __init__(
+        self,
+        document: Document,
+        plan: Plan,
+        pages: Sequence[int] | None = None,
+        progress: Callable[[int], None] = lambda done: None,
+    ) -> None:
+        self._progress = progress
         self._given, self._plan, self._pages = document, plan, pages
         self._opening: Trial | None = None  # of the first pages as they stand
 
@@ -97,7 +104,7 @@ class Planner:
         return spread(document.page_count, FIRST_PAGES)
 
     def _try(self, document: Document, repair: Repair, steps: frozenset[Code], pages: Sequence[int]) -> Trial:
-        return try_out(Facts(document, repair=repair).mender_for(steps), pages)
+        return try_out(Facts(document, repair=repair).mender_for(steps), pages, self._progress)
 
     def _search(
         self, document: Document, repair: Repair, steps: frozenset[Code], *, finds_readings: bool

@@ -6,6 +6,7 @@ from mojiscope.charsets.aliases import Choice
 from mojiscope.convert.converter import Converter
 from mojiscope.convert.plan import Plan
 from mojiscope.convert.policies import Declaration
+from mojiscope.convert.run import Progress
 from mojiscope.convert.settings import Settings
 from mojiscope.diagnose.model import Diagnosis, Verdict
 from mojiscope.document.pages import Document
@@ -21,13 +22,13 @@ if TYPE_CHECKING:
 _LARGE = 2 << 20
 
 
-def repair_for(document: Document, plan: Plan) -> "Repair | None":
+def repair_for(document: Document, plan: Plan, progress: Progress = lambda done: None) -> "Repair | None":
     if not plan.needs_planner or refusal(document):
         return None
     from mojiscope.diagnose.planner import Planner
 
     plan.validate(document)
-    return Planner(document, plan).settle()
+    return Planner(document, plan, progress=progress).settle()
 
 
 def converter_with(
@@ -44,8 +45,8 @@ def converter_with(
     return Converter(facts, plan, counts_remaining=counts_remaining)
 
 
-def converter_for(document: Document, plan: Plan) -> Converter:
-    return converter_with(document, plan, repair_for(document, plan))
+def converter_for(document: Document, plan: Plan, progress: Progress = lambda done: None) -> Converter:
+    return converter_with(document, plan, repair_for(document, plan, progress))
 
 
 class Mend(NamedTuple):
@@ -53,7 +54,7 @@ class Mend(NamedTuple):
     converter: Converter  # for the likeliest plan, sure or not
 
 
-def plan_mend(source: Source, given: Settings) -> Mend:
+def plan_mend(source: Source, given: Settings, progress: Progress = lambda done: None) -> Mend:
     from mojiscope.diagnose.planner import Planner
     from mojiscope.diagnose.story import ALWAYS_FIXED, tell
     from mojiscope.diagnose.verdict import NOT_TEXT, is_data
@@ -70,11 +71,13 @@ def plan_mend(source: Source, given: Settings) -> Mend:
             Verdict(Diagnosis.NOT_TEXT, NOT_TEXT, doubt=NOT_TEXT), converter_for(document, given.plan)
         )
 
-    def diagnose() -> tuple[Verdict, "Repair", int]:
-        planned = Planner(document, given.plan).diagnose()
+    def diagnose(progress: Progress) -> tuple[Verdict, "Repair", int]:
+        planned = Planner(document, given.plan, progress=progress).diagnose()
         return tell(planned, document) or whole, planned.repair, planned.trial.lines_beyond_ascii
 
-    verdict, found, lines_beyond_ascii = apart(diagnose) if source.size >= _LARGE else diagnose()
+    verdict, found, lines_beyond_ascii = (
+        apart(diagnose, progress) if source.size >= _LARGE else diagnose(progress)
+    )
     settings = given.with_remedies(verdict.plan)
     plan = settings.plan._replace(fixes=settings.plan.fixes.union(ALWAYS_FIXED))
     # ASCII is right under its label as it is.

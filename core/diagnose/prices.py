@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mojiscope.charsets.table import UTF8, Charset
+from mojiscope.charsets.table import UTF8, Charset, supersets
 from mojiscope.history.model import AS_IT_STANDS, History, Wear
 
 
@@ -54,7 +54,7 @@ _WEAR = {Wear.NONE: 0.0, Wear.SPACES: 4.0, Wear.SQUEEZED: 0.5, Wear.LOST: 5.0}
 # Each further history of a file. UTF-8, one legacy encoding and one kind of mojibake are an everyday mixture.
 _FURTHER, _FURTHER_OF_A_KIND = 2.0, 9.0
 # What a file's own label takes off. A Western one is often just a template's default.
-_LABEL, _DEFAULT_LABEL = 8.0, 2.0
+_LABEL, _WIDER_THAN_LABEL, _DEFAULT_LABEL = 8.0, 6.0, 2.0
 # What is taken off when the user has said that there is mojibake.
 _ASKED_FOR = 4.0
 
@@ -81,7 +81,10 @@ class Prices(NamedTuple):
 
     def of_encoding(self, charset: Charset) -> float:
         if charset not in self.labelled:
-            return rarity(charset)
+            is_wider = any(
+                charset in supersets(label)[:1] for label in self.labelled if label.name in NARROWER
+            )
+            return -_WIDER_THAN_LABEL if is_wider else rarity(charset)
         return -(_DEFAULT_LABEL if charset.name in ("iso-8859-1", "windows-1252") else _LABEL)
 
     def of(self, history: History) -> float:

@@ -6,6 +6,8 @@ be better than before is no proof. Words are.
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
 
 from mojiscope.history.spans import shared_start
 from mojiscope.language.model import model
@@ -14,7 +16,7 @@ from mojiscope.language.typography import LETTERS, VOWEL_POINT, shape_of
 
 # Of the changed tokens, the share that must hold a word, and the share with a ruled line that shows a drawing.
 _WORDED, _RULED = 0.3, 0.1
-_LEAST_TABLE = 5
+_LEAST_TABLE, _ENOUGH_WORDS = 5, 10
 # Letters in a language's own order cost less than they do singly, and in any other order more. Names are between.
 _ANY_TEXT, _ANY_WORD, _ANY_ORDER = 5.0, 4.0, 0.5
 _MOST_PER_LETTER, _MOST_PER_WIDE_LETTER = 4.0, 8.0
@@ -51,9 +53,11 @@ def gives_language(before: Sequence[str], after: Sequence[str], price: float, le
 def is_wordless(texts: Sequence[str]) -> bool:
     """Whether tokens are a table of letters and symbols, which reads as well in one encoding as in another."""
     distinct = [text for text in dict.fromkeys(texts) if not text.isascii()]
-    return len(distinct) >= _LEAST_TABLE and sum(map(has_word, distinct)) < _WORDED * len(distinct)
+    worded = len(list(islice(filter(has_word, distinct), _ENOUGH_WORDS)))
+    return len(distinct) >= _LEAST_TABLE and worded < min(_WORDED * len(distinct), _ENOUGH_WORDS)
 
 
+@lru_cache(maxsize=1 << 10)
 def has_word(text: str) -> bool:
     return any(not word.isascii() for word in _changed_words("", text))
 

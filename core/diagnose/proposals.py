@@ -35,9 +35,11 @@ _FAMILIES = {
 _MISREADERS = sorted([*_PAGES, *_FAMILIES], key=misreading_rarity)
 
 _WORN = re.compile(rb"[\xc2-\xc5][ ?]|\xe2\x80\?|\?[\xa1-\xaa\xad-\xba\xbc]|" + CESU_PAIR)
-# Box drawing is dear by single characters, and cheap only in a row.
-_RULED_LINE = re.compile(rb"\xc4{4}|\xcd{4}")
-_DOS_PAGES = [CHARSETS[name] for name in ("ibm437", "ibm850", "ibm852", "ibm866")]
+# What single characters do not show: box drawing is cheap only in a row, and a tone mark only after a vowel.
+_TELLTALES = {
+    re.compile(rb"\xc4{4}|\xcd{4}"): "ibm437 ibm850 ibm852 ibm866",
+    re.compile(rb"[aeiouy\xe2\xe3\xea\xf4\xf5\xfd][\xcc\xd2\xde\xec\xf2]"): "windows-1258",
+}
 _DEEPEST = 5
 # How many are kept at each step of the search.
 _READINGS, _LEGACY_MISREADINGS, _UTF8_MISREADINGS, _MISREADERS_TRIED = 9, 6, 3, 6
@@ -76,7 +78,8 @@ class Proposer:
         with_losses = (
             [History(wear=Wear.LOST)] if re.search(rb"\?[\x80-\xbf]|[\x80-\xff]\?", self._joined) else []
         )
-        found += map(History, _DOS_PAGES if _RULED_LINE.search(self._joined) else ())
+        for telltale, names in _TELLTALES.items():
+            found += [History(CHARSETS[name]) for name in names.split() if telltale.search(self._joined)]
         return [*found, History(WINDOWS_1252), *map(History, sorted(self._prices.labelled)), *with_losses]
 
     def wider_kin(self) -> list[History]:

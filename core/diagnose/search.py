@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from mojiscope.charsets.table import UTF8
+from mojiscope.charsets.table import UTF8, supersets
 from mojiscope.diagnose.choice import Choice, Chooser, Explanation
-from mojiscope.diagnose.prices import Scope
+from mojiscope.diagnose.prices import NARROWER, Scope
 from mojiscope.diagnose.proposals import Proposer
 from mojiscope.history.model import AS_IT_STANDS, History, Wear
-from mojiscope.history.undo import is_flawless, undo
+from mojiscope.history.undo import CUT_SHORT, is_flawless, undo
 from mojiscope.language.oddness import is_odd, stray_letters
 
 _MOST_ROUNDS = 6
@@ -20,11 +20,13 @@ def explain(lines: Sequence[bytes], scope: Scope) -> Choice:
     required = frozenset(map(histories.index, scope.required))
     if not (scope.finds_readings or scope.finds_mojibake):
         return Chooser(lines, histories, scope.prices).choose(required, is_settled=True)
+    needless = _wider_than_labelled(lines, scope)
     asked: set[tuple[History, tuple[bytes, ...]]] = set()
     questions = [(history, tuple(lines)) for history in histories]
     for _ in range(_MOST_ROUNDS):
         asked.update(questions)
-        proposed = [found for history, parts in questions for found in _proposals(parts, history, scope)]
+        found = (each for history, parts in questions for each in _proposals(parts, history, scope))
+        proposed = [history for history in found if history not in needless]
         if len(asked) > len(questions) and set(proposed) <= set(histories):
             break
         histories = list(dict.fromkeys([*histories, *proposed]))
@@ -41,6 +43,14 @@ def explain(lines: Sequence[bytes], scope: Scope) -> Choice:
         # Wear joins a word to the next, which may be in another encoding.
         return Chooser(lines, unworn, scope.prices).choose(required)
     return choice
+
+
+def _wider_than_labelled(lines: Sequence[bytes], scope: Scope) -> set[History]:
+    """A vendor's extension reads a few symbols otherwise, which is no reason to overrule a label that fits."""
+    labels = (label for label in scope.prices.labelled if label.name in NARROWER and not label.is_single_byte)
+    whole = [line for line in lines if not line.endswith(CUT_SHORT)]
+    fitting = (label for label in labels if is_flawless(undo(b"\n".join(whole), History(label))))
+    return {History(wider) for label in fitting for wider in supersets(label)}
 
 
 def _chosen(

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from typing import NamedTuple
 
 from mojiscope.codes import Code
@@ -58,7 +59,9 @@ class Trial(NamedTuple):
 NO_TRIAL = Trial(0, 0, Counter(), 0, Counter(), 0, 0, 0, 0, [], [])
 
 
-def try_out(mender: Mender, pages: Sequence[int]) -> Trial:
+def try_out(
+    mender: Mender, pages: Sequence[int], progress: Callable[[int], None] = lambda done: None
+) -> Trial:
     def on_stretch(numbers: Sequence[int]) -> Trial:
         trial, leads = NO_TRIAL, Leads()
         for number in numbers:
@@ -67,8 +70,10 @@ def try_out(mender: Mender, pages: Sequence[int]) -> Trial:
 
     total = NO_TRIAL
     stretches = [pages[first : first + STRETCH_PAGES] for first in range(0, len(pages), STRETCH_PAGES)]
-    for trial in ordered_map(on_stretch, stretches):
-        total = total.then(trial)
+    with closing(ordered_map(on_stretch, stretches)) as trials:
+        for numbers, trial in zip(stretches, trials, strict=True):
+            total = total.then(trial)
+            progress(mender.document.page_start(numbers[-1] + 1))
     return total
 
 

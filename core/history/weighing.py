@@ -20,7 +20,7 @@ ANY_FAULT = 7.0  # that a file has any at all: paid once, as a history is
 _LOST_CHARACTER = 6.0  # beside the cost of the guess at it
 _LEFTOVER = 7.0
 # A token that takes another history than its line.
-SWITCH = 7.0
+_SWITCH = 7.0
 # A line's ASCII words may be in another language than the rest, as in logs and markup.
 _FOREIGN_FRAME = 3.5
 _LONGEST_FRAME = 80
@@ -120,6 +120,8 @@ class Weighing:
         # By token and history.
         self.text_numbers = np.array([numbers[text] for text, _ in results]).reshape(shape)[rows]
         self.penalties = np.array([penalty for _, penalty in results], np.float32).reshape(shape)[rows]
+        # A token hardly leaves its line's history for one that cannot read it either.
+        self.switch_costs: Costs = np.where(self.penalties > 0, 2 * _SWITCH, _SWITCH).astype(np.float32)
         self.is_faulty = np.array([FAULT in text for text in self.texts])[self.text_numbers]
         self.text_costs = costs[: len(self.texts)]
         self.frame_costs = costs[len(self.texts) :]
@@ -147,14 +149,16 @@ class Weighing:
         costs = self.token_costs() + ANY_FAULT * self.is_faulty[:, :, None]
         tokens = np.arange(len(self.tokens))
         totals = (
-            self.by_line(np.minimum(costs, costs.min(axis=1, keepdims=True) + SWITCH))
+            self.by_line(
+                np.minimum(costs, (costs + self.switch_costs[:, :, None]).min(axis=1, keepdims=True))
+            )
             + (self.frame_costs + fees)[:, None, :]
         )
         totals += np.array(line_costs, np.float32)[:, :, None]
         languages = totals.argmin(axis=2)
         # By token: the cost of its whole line, for each history of the line and of the token itself.
         own = np.take_along_axis(costs, languages[self.line_of][:, None, :], axis=2).transpose(0, 2, 1)
-        own = own + SWITCH * (1 - np.eye(len(self.histories), dtype=np.float32))
+        own = own + self.switch_costs[:, None, :] * (1 - np.eye(len(self.histories), dtype=np.float32))
         options = (own - own.min(axis=2, keepdims=True) + totals.min(axis=2)[self.line_of][:, :, None]).min(
             axis=1
         )

@@ -132,6 +132,8 @@ def shape_of(character: str) -> Shape:
     if character in _SYMBOLS:
         return _SYMBOLS[character]
     category = unicodedata.category(character)
+    if "\u3131" <= character <= "\u3163":
+        return Shape("j", 7)  # single Korean letters laugh and weep
     if category[0] in "LM" and character not in "ˆˇ":
         return _letter_shape(character, category)
     if "\U0001f000" <= character <= "\U0001faff":  # emoji, those newer than this Python included

@@ -12,6 +12,7 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _MOST_WORKERS = 8
+_COUNTER_SIZE, _GLANCE = 8, 0.1  # bytes, and seconds
 Write = Callable[[bytes], None]
 
 
@@ -35,12 +36,27 @@ def ordered_map(
     return ordered_writes(lambda task: (work(task), b""), tasks, None, worthwhile=worthwhile)
 
 
-def apart(work: Callable[[], Result]) -> Result:
-    """In a process of its own, so that all the memory which it takes is given back."""
+def apart(work: Callable[[Callable[[int], None]], Result], progress: Callable[[int], None]) -> Result:
+    """In a process of its own, so that all the memory which it takes is given back. `work` is given `progress`."""
+    from mmap import mmap
+    from signal import SIGTERM
+
     from mojiscope.system.workers import Workers
 
-    with closing(Workers(lambda _: (work(), b""), [None], None)) as workers:
-        return next(workers.results())[0] if core_count() > 1 and workers.start(1) else work()
+    with mmap(-1, _COUNTER_SIZE) as done:
+
+        def note(count: int) -> None:
+            done[:] = count.to_bytes(_COUNTER_SIZE)
+
+        workers = Workers(lambda _: (work(note), b""), [None], None)
+        if core_count() == 1 or not workers.start(1):
+            return work(progress)
+        try:
+            while not workers.has_result(_GLANCE):
+                progress(int.from_bytes(done[:]))
+            return next(workers.results())[0]
+        finally:
+            workers.close(SIGTERM)  # it has workers of its own to end
 
 
 def ordered_writes(

@@ -6,6 +6,7 @@ import signal
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from select import select
 from typing import Generic, NamedTuple, TypeVar
 
 from mojiscope.errors import Problem
@@ -48,6 +49,10 @@ class Workers(Generic[Task, Result]):
         self._close_all_but({pipe.read_end for pipe in self._reports + self._turns})
         return True
 
+    def has_result(self, seconds: float) -> bool:
+        """Whether the first worker has answered, or died, within this time."""
+        return bool(select([self._reports[0].read_end], [], [], seconds)[0])
+
     def results(self) -> Iterator[tuple[Result, bytes]]:
         reports = [open(pipe.read_end, "rb", closefd=False) for pipe in self._reports]  # noqa: SIM115
         for index in range(len(self._tasks)):
@@ -61,10 +66,10 @@ class Workers(Generic[Task, Result]):
                 raise message
             yield message
 
-    def close(self) -> None:
+    def close(self, ending: int = signal.SIGKILL) -> None:
         with signals_held():
             while self._children:
-                signal_child(child := self._children.pop(), signal.SIGKILL)
+                signal_child(child := self._children.pop(), ending)
                 reap(child)
             self._close_all_but(set())
 

@@ -204,10 +204,11 @@ def test_a_file_that_changes_while_open(opened, change, word):
         assert terminal.process.poll() is None
 
 
-def test_long_work_shows_a_bar_and_ctrl_c_ends_it(folder):
-    Path("[slow]").write_bytes(SLOW_TO_MEND)
-    with Terminal([COMMAND, "convert", "--fix", "mojibake", "-o", "out", "[slow]"]) as terminal:
-        terminal.wait_for("/60.0 MB")
+@pytest.mark.parametrize("words", [["convert", "--fix", "mojibake"], ["mend"]])
+def test_long_work_shows_a_bar_and_ctrl_c_ends_it(folder, words):
+    Path("[slow]").write_bytes(SLOW_TO_MEND * 20)
+    with Terminal([COMMAND, *words, "-o", "out", "[slow]"]) as terminal:
+        terminal.wait_for(f"/{len(SLOW_TO_MEND) * 20 / 1e6:.1f} MB")
         assert "[slow]" in terminal.text
         terminal.send("ctrl+c")
         assert terminal.exit_status() == 130 and not terminal.has_processes()

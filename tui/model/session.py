@@ -188,7 +188,7 @@ class Session:
         from mojiscope.diagnose.preparation import converter_with, repair_for
 
         plan = self.state.settings.plan
-        emit(Settled(repair := repair_for(self.document, plan)))
+        emit(Settled(repair := repair_for(self.document, plan, self.progress_to(emit))))
         converter = converter_with(self.document, plan, repair, counts_remaining=True)
         emit(self.second_look() or completed(run(converter, progress=self.progress_to(emit)), converter))
 

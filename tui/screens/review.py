@@ -180,7 +180,7 @@ class Review(Dialog):
             if not self._converter.plan.insist and (refusal := session.second_look()):
                 emit(refusal)
                 return
-            converter = converter_for(session.document, self._converter.plan)
+            converter = converter_for(session.document, self._converter.plan, session.progress_to(emit))
             outcome = output.write_file(converter, path, replace=replace, progress=session.progress_to(emit))
             emit(completed(outcome, converter) if outcome.is_refused else outcome)
 

@@ -90,7 +90,8 @@ class Convert:
         return for_each(paths, self._convert)
 
     def prepare(self, source: Source, settings: Settings) -> Job:
-        return Job(converter_for(Document(source, settings.source), settings.plan), None)
+        with progress_bar(f"{source.name}, planning", source.size) as progress:
+            return Job(converter_for(Document(source, settings.source), settings.plan, progress), None)
 
     def report_on(self, job: Job, outcome: Outcome) -> ConversionReport:
         return ConversionReport(job.converter, outcome, job.destination, self.options)

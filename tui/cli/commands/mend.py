@@ -11,6 +11,7 @@ from mojiscope.tui.cli.commands import encodings
 from mojiscope.tui.cli.commands.convert import Convert, Job
 from mojiscope.tui.cli.commands.convert_report import ConversionReport
 from mojiscope.tui.cli.commands.mend_report import MendReport
+from mojiscope.tui.cli.console import progress_bar
 
 
 def run(options: Namespace) -> int:
@@ -19,7 +20,8 @@ def run(options: Namespace) -> int:
 
 class _Mend(Convert):
     def prepare(self, source: Source, settings: Settings) -> Job:
-        verdict, converter = plan_mend(source, settings)
+        with progress_bar(f"{source.name}, planning", source.size) as progress:
+            verdict, converter = plan_mend(source, settings, progress)
         is_stopped = verdict.doubt and not settings.plan.insist
         return Job(
             converter, None, verdict, Outcome(objection=Objection(verdict.sentence)) if is_stopped else None
