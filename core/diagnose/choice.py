@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from mojiscope.charsets.table import UTF8
 from mojiscope.diagnose.prices import GOOD_TEXT, Prices
 from mojiscope.diagnose.proof import gives_language, has_word, is_wordless
-from mojiscope.history.model import History
+from mojiscope.history.model import AS_IT_STANDS, History
 from mojiscope.history.undo import is_flawless
 from mojiscope.history.weighing import ANY_FAULT, Weighing
 from mojiscope.language.model import Costs, Numbers, model
@@ -161,6 +161,8 @@ class Chooser:
 
         def is_unproven(number: int) -> bool:
             history = self._histories[number]
+            if history == AS_IT_STANDS and legacy and counts[legacy[0]] > counts[number] > 0:
+                return self._only_takes_faults(number, legacy[0], members)
             if not (history.is_mojibake or number in legacy[1:]):
                 return False
             saving = self._cost(members - {number} or frozenset({0})) - self._cost(members)
@@ -175,6 +177,12 @@ class Chooser:
             frozenset({number} if self._histories[number].is_mojibake else {number, legacy[0]})
             for number in filter(is_unproven, members)
         ]
+
+    def _only_takes_faults(self, number: int, main: int, members: Members) -> bool:
+        """Calling rare characters bad bytes can be cheaper than reading them, and would destroy them."""
+        is_taken = self._fit(members).token_histories == number
+        own, others = (np.count_nonzero(self._weighing.penalties[is_taken, each]) for each in (number, main))
+        return bool(not others and 2 * own > np.count_nonzero(is_taken))
 
     def _texts_under(self, number: int, is_taken: NDArray[np.bool_]) -> list[str]:
         return [self._weighing.texts[each] for each in self._weighing.text_numbers[is_taken, number]]

@@ -18,7 +18,8 @@ _RARITY = _by_name(
     (2, "windows-1250 windows-1253 windows-1254 windows-1255 windows-1256 windows-1257 windows-874"),
     (2, "gb18030 cp950 cp949 euc-jp iso-2022-jp utf-16be"),
     (3, "iso-8859-2 iso-8859-7 iso-8859-9 iso-8859-15 koi8-r ibm866 cp51932 cp50221 utf-32le"),
-    (4, "windows-1258 macintosh ibm437 ibm850 ibm852 koi8-u iso-8859-5 iso-8859-8 iso-8859-13 ibm037"),
+    (3.5, "ibm850"),  # it has the capitals that ibm437 lacks
+    (4, "windows-1258 macintosh ibm437 ibm852 koi8-u iso-8859-5 iso-8859-8 iso-8859-13 ibm037"),
     (4, "big5-whatwg utf-32be"),
     (5.5, "iso-8859-3 iso-8859-4 iso-8859-6 x-mac-cyrillic ibm857 ibm500 ibm1047 ibm273"),
     (12, "euc-jis-2004 shift_jis-2004 euc-jp-ms"),  # they give some meaning to bytes that others lack

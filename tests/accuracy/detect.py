@@ -2,6 +2,7 @@
 
 import argparse
 import functools
+from multiprocessing import Pool
 from pathlib import Path
 
 import chardet
@@ -14,8 +15,8 @@ from tests.support import report as report_of
 
 TUNING = {"Tux Paint messages": samples.messages("tuxpaint-data"), "Place-name rows": samples.place_rows}
 HELD_OUT = {
-    "Wesnoth dialogue": samples.messages("wesnoth-1.16-httt"),
-    "GTK messages": samples.messages("libgtk2.0-common"),
+    "Wesnoth dialogue": samples.messages("wesnoth-1.16-utbs"),
+    "GIMP messages": samples.messages("gimp-data"),
     "Faker address rows": samples.address_rows,
 }
 COUNT_BY_SIZE = {32: 4, 64: 4, 1024: 2, 8192: 1}
@@ -49,27 +50,36 @@ def describe_miss(sample, choice):
     return f"  {sample.label} {sample.codec} read as {choice}: {differing[:3]}"[:160]
 
 
+def judged(sample):
+    choice = our_choice(sample.data)
+    return None if is_right(sample, choice) else describe_miss(sample, choice), is_right(
+        sample, chardet_choice(sample.data)
+    )
+
+
 def report(title, cases, show_misses):
-    total = ours = theirs = 0
-    for sample in cases:
-        total += 1
-        theirs += not is_right(sample, chardet_choice(sample.data))
-        if not is_right(sample, choice := our_choice(sample.data)):
-            ours += 1
-            if show_misses:
-                print(describe_miss(sample, choice))
-    print(f"| {title} | {total} | {theirs} | {ours} |", flush=True)
+    with Pool() as pool:
+        results = pool.map(judged, list(cases), 4)
+    misses = [miss for miss, _ in results if miss]
+    if show_misses:
+        print(*misses, sep="\n")
+    print(
+        f"| {title} | {len(results)} | {sum(not theirs for _, theirs in results)} | {len(misses)} |",
+        flush=True,
+    )
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--corpus", type=Path, help="a directory of files with a manifest.tsv")
+    parser.add_argument(
+        "--corpus", type=Path, nargs="*", default=[], help="a directory of files with a manifest.tsv"
+    )
     parser.add_argument("--tuning", action="store_true", help="use the sources that are set aside for tuning")
     parser.add_argument("--misses", action="store_true", help="list our misses")
     arguments = parser.parse_args()
     print("| Samples | Count | chardet misses | Our misses |\n|---|--:|--:|--:|")
-    if arguments.corpus:
-        report(f"{arguments.corpus.name} corpus", samples.corpus(arguments.corpus), arguments.misses)
+    for corpus in arguments.corpus:
+        report(f"{corpus.name} corpus", samples.corpus(corpus), arguments.misses)
     for name, source in (TUNING if arguments.tuning else HELD_OUT).items():
         cached = functools.cache(source)
         for size, count in COUNT_BY_SIZE.items():

@@ -19,9 +19,11 @@ from tests.support import ROOT, mend, report
 
 TUNING = {"messages": "vlc-l10n tuxpaint-data wesnoth-1.16-data", "names": "iso-codes"}
 HELD_OUT = {
-    "dialogue and menus": "libgtk2.0-common wesnoth-1.16-httt",
+    "dialogue and menus": "gimp-data wesnoth-1.16-utbs",
     "system messages": "coreutils libc-l10n gnupg-l10n libglib2.0-data aptitude-common",
 }
+PROGRAMS = "golang-1.19-src perl-modules-5.36 python3-django python3-sphinx libruby3.1"
+SOURCE_SUFFIXES = {".py", ".go", ".pm", ".rb", ".js", ".c", ".h"}
 OUTCOMES = ("exact", "refused", "wrong")
 
 
@@ -107,11 +109,10 @@ def language_samples(is_tuning):
             yield name, lines
 
 
-def source_files():
-    roots = (Path(sysconfig.get_path("stdlib")), Path(sysconfig.get_path("purelib")), Path("/usr/include"))
-    ours = [*ROOT.glob("core/**/*.py"), *ROOT.glob("tui/**/*.py")]
-    theirs = [path for root in roots for pattern in ("*.py", "*.h") for path in sorted(root.rglob(pattern))]
-    for path in ours + theirs:
+def source_files(is_tuning):
+    roots = [Path(sysconfig.get_path("stdlib"))] if is_tuning else map(sources.package, PROGRAMS.split())
+    paths = (path for root in (ROOT / "core", ROOT / "tui", *roots) for path in sorted(root.rglob("*")))
+    for path in (path for path in paths if path.suffix in SOURCE_SUFFIXES):
         data = path.read_bytes() if path.is_file() else b""
         if not data.isascii() and data.decode(errors="ignore").encode() == data:
             yield str(path), data.decode()
@@ -167,7 +168,7 @@ def main():
         clean("languages", [(name, "\n".join(lines)) for name, lines in samples])
         clean("their single lines", [(name, line) for name, lines in samples for line in lines])
     if "code" in parts:
-        clean("source files", list(source_files()))
+        clean("source files", list(source_files(arguments.tuning)))
     if arguments.ftfy_cases:
         ftfy_cases(arguments.ftfy_cases, arguments)
 
