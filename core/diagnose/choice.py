@@ -200,7 +200,12 @@ class Chooser:
         """By the shape of UTF-8, or else by words. The first history is the one that changes nothing."""
         is_taken = self._fit(members).token_histories == number
         before, after = self._texts_under(0, is_taken), self._texts_under(number, is_taken)
-        if all(step.written_in is UTF8 for step in self._histories[number].misreadings):
+        steps = self._histories[number].misreadings
+        # Any one wide character is two bytes that may be UTF-8, but it takes several to make another.
+        has_shape = (
+            all(step.read_as.is_single_byte for step in steps) or max("".join(after), default="") >= "\u0800"
+        )
+        if has_shape and all(step.written_in is UTF8 for step in steps):
             is_whole = self._weighing.penalties[is_taken, number] == 0
             # One pair of bytes amid others that fit no better is what chance gives.
             if is_whole.any() or any(

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from mojiscope.charsets.table import UTF8, WINDOWS_1252, Family
 from mojiscope.diagnose.planner import Planned, prices_for
-from mojiscope.diagnose.prices import GOOD_TEXT
-from mojiscope.history.model import AS_IT_STANDS
+from mojiscope.diagnose.prices import GOOD_TEXT, Prices
+from mojiscope.history.model import AS_IT_STANDS, History
 from mojiscope.rules.binary import CONTROLS
 from mojiscope.unicode.characters import plural
 
@@ -18,6 +18,7 @@ SURE_MARGIN, _SURE_OF_DAMAGE = 4.0, 7.0
 _FEW_UNEXPLAINED, _LEAST_UNEXPLAINED = 0.25, 3
 # One doubtful change in this many changed lines is listed, and does not stop a repair.
 _LINES_PER_DOUBT = 50
+_RARE_HISTORY, _FEW_LINES, _SMALL_SHARE = 14.0, 30, 1 / 3
 
 UNKNOWN = "no reading gives good text, so it may be in an encoding that mojiscope lacks, or be partly binary"
 _TOO_LITTLE = "there is too little text to tell it from another reading"
@@ -44,11 +45,20 @@ def doubt_about(planned: Planned) -> str | None:
         return UNKNOWN
     if _is_table_of_letters(planned, best):
         return _NO_WORDS
+    if any(_is_far_fetched(history, planned) for history in best.histories):
+        return _TOO_LITTLE
     if is_changed and any(rival.cost - best.cost < _lead_needed(best, rival) for rival in selection.rivals):
         return _TOO_LITTLE
     if trial.doubt_count * _LINES_PER_DOUBT > trial.changed_lines.total():
         return f"{plural(trial.doubt_count, 'place')} could be read another way"
     return None
+
+
+def _is_far_fetched(history: History, planned: Planned) -> bool:
+    """A rare mishap to a few lines of a long file. A program's odd strings fit one now and then."""
+    lines = planned.trial.changed_lines[history]
+    is_rare = history.is_mojibake and history.original is not UTF8 and Prices().of(history) > _RARE_HISTORY
+    return is_rare and lines < _FEW_LINES and lines < _SMALL_SHARE * planned.trial.lines
 
 
 def _is_table_of_letters(planned: Planned, best: "Explanation") -> bool:

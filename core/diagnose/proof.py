@@ -22,6 +22,8 @@ _ANY_TEXT, _ANY_WORD, _ANY_ORDER = 5.0, 4.0, 0.5
 _MOST_PER_LETTER, _MOST_PER_WIDE_LETTER = 4.0, 8.0
 # The dearest history that some letters, turned into other letters, can speak for, however often they occur.
 _RESPELLING, _PER_LETTER = 4.0, 6.0
+_MOST_FOR_SYMBOLS = 10.0
+_PROSE = 3.0  # the lead is less where a fifth of the lines go beyond ASCII
 _WORD = re.compile(f"[{LETTERS}][{LETTERS}{VOWEL_POINT}']*")
 _SAME_THRICE = re.compile(r"([^\0-\x7f])\1\1")
 _C1_CONTROL = re.compile("[\x80-\x9f]")
@@ -40,13 +42,14 @@ def gives_language(before: Sequence[str], after: Sequence[str], price: float, le
     found = [list(_changed_words(old, new)) for old, new in changes]
     if sum(map(bool, found)) < _WORDED * len(changes) or _only_respells(changes, price):
         return False
-    # A word that is partly ASCII was a word before, and the model has already judged its new letters.
-    words = dict.fromkeys(word for words in found for word in words)
-    new_words = [word for word in words if len(re.findall("[A-Za-z]", word)) < 2]
-    if 2 * len(new_words) <= len(words):
+    words = list(dict.fromkeys(word for words in found for word in words))
+    if all(any(word in old for old, _ in changes) for word in words):
+        return price <= _MOST_FOR_SYMBOLS  # only the symbols beside them have changed
+    # In prose a word that is partly ASCII was a word before, and the model has already judged its new letters.
+    if lead < _PROSE and 2 * sum(len(re.findall("[A-Za-z]", word)) > 1 for word in words) >= len(words):
         return True
     return bool(
-        model().best_costs([" ".join(new_words)])[0] + lead < _ANY_TEXT + sum(map(_cost_at_random, new_words))
+        model().best_costs([" ".join(words)])[0] + lead < _ANY_TEXT + sum(map(_cost_at_random, words))
     )
 
 

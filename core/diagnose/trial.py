@@ -14,12 +14,12 @@ from mojiscope.history.mender import Mender
 from mojiscope.history.model import AS_IT_STANDS, History
 from mojiscope.history.pieces import LOST, Edit, applied
 from mojiscope.history.undo import CUT, is_flawless
+from mojiscope.rules.controls import JOINING_BOM
 from mojiscope.system.parallel import ordered_map
 
 _MOST_DOUBTS = 20
 _NON_ASCII_LINE = re.compile(rb"[\x80-\xff][^\r\n]*")
 _LINE_END = re.compile(rb"[\r\n]")
-_SIGNS = {Code.STRAY_BOM: "\ufeff", Code.DOUBLED_CR: "\r\r\n"}
 
 
 class Trial(NamedTuple):
@@ -101,7 +101,8 @@ def _on_page(mender: Mender, number: int, leads: Leads) -> Trial:
     if beyond_ascii:
         leads.look_at(data, text, edits, is_aligned=mender.starts_evidently(number))
     codes = Counter(Code(edit.cause) for edit in mender.joined(number).made if not edit.goes_on)
-    codes.update({code: text.count(sign) for code, sign in _SIGNS.items() if sign[0] in text})
+    codes[Code.STRAY_BOM] = len(JOINING_BOM.findall(text)) if "\ufeff" in text else 0
+    codes[Code.DOUBLED_CR] = text.count("\r\r\n")
     is_last = number + 1 == mender.document.page_count
     ending = (mender.data(number) or mender.data(max(number - 1, 0)))[-1:] if is_last else b""
     has_open_line = ending not in (b"", b"\r", b"\n")

@@ -20,6 +20,8 @@ _CODES = {
 }
 _DEBRIS = re.compile(f"[{''.join(_CODES)}](?:(?<=\0)\0*)?")
 _REPAIRS = {Code.NUL: "", Code.STRAY_BOM: ""}
+# One that is all alone in quotes is a program's string.
+JOINING_BOM = re.compile("(?!(?<=')\ufeff'|(?<=\")\ufeff\")\ufeff")
 
 
 def find(page: Block, facts: Facts) -> Iterator[Finding]:
@@ -27,7 +29,10 @@ def find(page: Block, facts: Facts) -> Iterator[Finding]:
     for match in _DEBRIS.finditer(page.text):
         if not (next_line_ends_lines and match[0] == "\x85"):
             code = _CODES[match[0][0]]
-            yield finding_in(page, *match.span(), code, Debris(match[0]), _REPAIRS.get(code))
+            is_meant = code is Code.STRAY_BOM and not JOINING_BOM.match(page.text, match.start())
+            yield finding_in(
+                page, *match.span(), code, Debris(match[0]), None if is_meant else _REPAIRS.get(code)
+            )
 
 
 class Debris(NamedTuple):
@@ -44,6 +49,10 @@ class Debris(NamedTuple):
                     f"{what}, left by padding, a crash or binary data; databases and C programs stop at it."
                 )
                 return Advice(sentence, Remedy(Setting.FIX, Code.NUL))
+            case Code.STRAY_BOM if finding.repair is None:
+                return Advice(
+                    "A byte order mark alone in quotes, which may be meant; as an escape it would show."
+                )
             case Code.STRAY_BOM:
                 sentence = "A byte order mark in mid-file, most likely where two files were joined."
                 return Advice(sentence, Remedy(Setting.FIX, Code.STRAY_BOM))

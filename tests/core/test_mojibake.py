@@ -182,3 +182,47 @@ def test_a_sure_plan_is_right_and_mending_twice_is_mending_once(rows):
         again, verdict = mend(once)
         assert again == once
         assert not verdict.steps
+
+
+PROGRAM = "".join(f"value_{number} = compute({number})\n" for number in range(60))
+
+
+@pytest.mark.parametrize(
+    "passage",
+    [
+        "".join(f"('{letter}', 'x'),\n" for letter in "öàâãáçéêíôõóú"),
+        "# ┌──┴──┐\n# │ a   │\n# └─────┘\n",
+        "letters = 'ßàáâãäåæçèéêëìíîïðñòóôõöøùúûüýþÿ'\n",
+        "# -x² + y² = 1 + dx²y²\n# x² + dx²y² = y² - 1\n",
+        "# a×R mod n, and R×R\n",
+        "bom = '\ufeff'\n",
+    ],
+    ids=ascii,
+)
+def test_the_odd_strings_of_a_program_are_no_damage(passage):
+    text = PROGRAM + passage + PROGRAM
+    assert mend(text.encode())[0] == text.encode()
+
+
+@pytest.mark.parametrize(
+    ("text", "codec"),
+    [
+        ("오늘 정말 재미있었어요 ㅎㅎㅎ\n내일 또 만나요 ㅜ.ㅜ\n비가 와서 집에 있었다 ㅠㅠ\n", "cp949"),
+        ("Ми вільні, і разом ми можемо перемогти.\nНііііііііі!\nПриведіть його до брами.\n", "cp1251"),
+    ],
+)
+def test_a_smiley_or_a_cry_is_no_second_encoding(text, codec):
+    assert mend(text.encode(codec))[0].decode() == text
+
+
+def test_a_table_of_single_letters_is_never_sure():
+    table = "".join(f"{key} {letter}\n" for key, letter in zip("abcdefghij", "šŠčČžŽćĆđĐ", strict=True))
+    output, verdict = mend(table.encode("iso8859-2"))
+    assert output is None and verdict.alternatives
+
+
+def test_a_large_file_is_planned_apart_with_the_same_result(monkeypatch):
+    data = (SENTENCES[2] + "\n").encode("cp1251").decode("latin1").encode() * 50
+    here = mend(data)
+    monkeypatch.setattr("mojiscope.diagnose.preparation._LARGE", 0)
+    assert mend(data) == here and here[0].decode() == (SENTENCES[2] + "\n") * 50
