@@ -11,7 +11,7 @@ from itertools import islice
 
 from mojiscope.history.spans import shared_start
 from mojiscope.language.model import model
-from mojiscope.language.oddness import character_cost, is_odd
+from mojiscope.language.oddness import character_cost
 from mojiscope.language.typography import LETTERS, VOWEL_POINT, shape_of
 
 # Of the changed tokens, the share that must hold a word, and the share with a ruled line that shows a drawing.
@@ -26,6 +26,7 @@ _MOST_FOR_SYMBOLS = 10.0
 _PROSE = 3.0  # the lead is less where a fifth of the lines go beyond ASCII
 _WORD = re.compile(f"[{LETTERS}][{LETTERS}{VOWEL_POINT}']*")
 _SAME_THRICE = re.compile(r"([^\0-\x7f])\1\1")
+_CAPITAL_IN_WORD = re.compile("[aecg][ECG]")
 _C1_CONTROL = re.compile("[\x80-\x9f]")
 
 
@@ -88,7 +89,7 @@ def _cost_at_random(word: str) -> float:
 def _only_respells(changes: list[tuple[str, str]], price: float) -> bool:
     """Whether so few letters change that they may just belong to a language that the model lacks."""
     before, after = "".join(f"{old} " for old, _ in changes), "".join(f"{new} " for _, new in changes)
-    if len(before) != len(after) or is_odd(before):
+    if len(before) != len(after) or _CAPITAL_IN_WORD.search(_signs(before)):
         return False
     changed = {old.lower() for old, new in zip(before, after, strict=True) if old != new}
     return "".join(changed).isalpha() and price > _RESPELLING + _PER_LETTER * len(changed)

@@ -22,7 +22,7 @@ _LEFTOVER = 7.0
 # A token that takes another history than its line.
 _SWITCH = 7.0
 # A line's ASCII words may be in another language than the rest, as in logs and markup.
-_FOREIGN_FRAME = 3.5
+_FOREIGN_FRAME = 5.5
 _LONGEST_FRAME = 80
 
 FAULT = "\udc01"
@@ -33,7 +33,7 @@ _RAGGED_END = re.compile(
 )
 # What is left of à, a no-break space or Š. Only a word in capitals ends in A tilde; A ring is a Norwegian word.
 _WORN = re.compile(r"(?<![A-Z\xc7])\xc3 (?!O\b)|(?<=[^\nA-Z])\xc2 |[\xc2\xc3]  |\xc5 (?=[a-z])")
-_SPACE_AFTER = {"\xc2": 10.0, "\xc3": 10.0, "\xc5": 4.0}
+_SPACE_AFTER = {"\xc2": 10.0, "\xc3": 10.0, "\xc5": 6.0}
 _FAULT_RUN = re.compile(f"{FAULT}+")
 # Half of an emoji, and Java's NUL: not valid, but nothing except UTF-8 has that shape.
 _NEARLY_UTF8 = re.compile("\udced[\udca0-\udcbf][\udc80-\udcbf]|\udcc0\udc80")
