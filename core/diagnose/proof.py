@@ -91,5 +91,7 @@ def _only_respells(changes: list[tuple[str, str]], price: float) -> bool:
     before, after = "".join(f"{old} " for old, _ in changes), "".join(f"{new} " for _, new in changes)
     if len(before) != len(after) or _CAPITAL_IN_WORD.search(_signs(before)):
         return False
-    changed = {old.lower() for old, new in zip(before, after, strict=True) if old != new}
-    return "".join(changed).isalpha() and price > _RESPELLING + _PER_LETTER * len(changed)
+    changed = {old.lower(): new for old, new in zip(before, after, strict=True) if old != new}
+    # Any unknown word is cheaper for being split by a symbol.
+    letters = sum(new.isalpha() for new in changed.values())
+    return "".join(changed).isalpha() and price > _RESPELLING + _PER_LETTER * letters

@@ -95,8 +95,9 @@ class MendReport(ConversionReport):
         verdict, steps = self._verdict, self._steps()
         if verdict.doubt:
             remark(self.name, ("warning: ", "warning"), verdict.sentence)
-        for step in steps:
-            remark(self.name, step.sentence)
+        # Only the whole sentence says why something is lost.
+        for sentence in [verdict.sentence] if verdict.further else (step.sentence for step in steps):
+            remark(self.name, sentence)
         if not (steps or self.outcome.loss_count or self.outcome.objection):
             remark(self.name, "no encoding damage found")
         super().summarise(output_words)
