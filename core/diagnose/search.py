@@ -115,6 +115,8 @@ def _still_odd(tokens: list[bytes], best: Explanation) -> list[tuple[History, tu
         )
         if parts := tuple(odd):
             questions.append((history, parts))
+            if history.misreadings and history.original is not UTF8:  # its original may be a similar page
+                questions.append((history._replace(misreadings=history.misreadings[:-1]), parts))
         kin = {other for other in best.histories if other.misreadings and other.original is history.original}
         if history in kin and len(kin) > 1:  # a third page may have misread it all
             taken = zip(tokens, best.token_histories, strict=True)
