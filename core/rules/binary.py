@@ -1,5 +1,6 @@
 """Containers and compressed formats, told by their first bytes."""
 
+import re
 from typing import NamedTuple
 
 from mojiscope.codes import Code
@@ -32,6 +33,9 @@ _SURE = {
     b"\xcf\xfa\xed\xfe": ("a Mach-O program", _NONE),
     b"\xca\xfe\xba\xbe\0": ("a Java class or Mach-O program", _NONE),
     b"\0asm\x01": ("a WebAssembly module", _NONE),
+    b"\x93NUMPY": ("a NumPy array", _EXPORT),
+    b"\xde\x12\x04\x95": ("a compiled gettext catalogue", "turn it into text with msgunfmt first"),
+    **{b"TZif%c\0\0\0" % version: ("time zone data", _NONE) for version in b"\x00234"},
     b"\x1a\x45\xdf\xa3": ("a Matroska video", _NONE),
 }
 
@@ -49,8 +53,12 @@ _DOUBTFUL = {
     (0, b"fLaC"): "FLAC audio",
     (0, b"ID3"): "MP3 audio",
     (0, b"wOF"): "a web font",
+    (0, b"\x1a\x01"): "a compiled terminfo entry",
+    (0, b"\x1e\x02"): "a compiled terminfo entry",
     (4, b"ftyp"): "an MP4 or HEIF file",
 }
+# The number of the version, then flags.
+_BYTECODE = re.compile(rb"(?s).[\x0c-\x0f]\r\n[\0\x01\x03]\0\0\0")
 _OPENINGS = (*_SURE, *(magic for _, magic in _DOUBTFUL))
 _ZIP_CONTENTS = {
     b"word/": "docx",
@@ -79,6 +87,8 @@ def find_at_start(document: Document) -> Finding | None:
                 else:
                     name += " (or a docx or xlsx document)"
             return Finding(0, len(magic), Code.BINARY, Container(name, step))
+    if _BYTECODE.match(head):
+        return Finding(0, 4, Code.BINARY, Container("compiled Python", _NONE))
     if head.startswith(b"ustar", 257) and b"\0\0" in head[:257]:
         return Finding(0, 1, Code.BINARY, Container("a tar archive", _UNPACK))
     for (offset, magic), name in _DOUBTFUL.items():

@@ -1,9 +1,12 @@
 import csv
 import gzip
 import io
+import py_compile
 import random
 import zipfile
+from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -230,3 +233,10 @@ def test_csv_tracking_agrees_with_the_csv_module_wherever_it_is_cut(text, cut):
 )
 def test_record_and_field(name, data, cell):
     assert next(report(data, name=name).entries()).cell[:2] == cell
+
+
+def test_compiled_python_and_numpy_arrays_are_not_text(tmp_path):
+    (tmp_path / "a.py").write_text(f'"""{"A long docstring. " * 300}"""')
+    np.save(tmp_path / "a.npy", np.array(["abc"]))
+    for path in (Path(py_compile.compile(str(tmp_path / "a.py"))), tmp_path / "a.npy"):
+        assert [code for code, _, _ in found(path.read_bytes())] == ["binary"]
