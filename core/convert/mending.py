@@ -84,10 +84,8 @@ class Mending:
         policy, source = self._plan.invalid, self._document.between(edit.start, edit.end)
         if edit.cause == Cause.FALLBACK:
             return invalid_edit(source, edit.start, edit.end, policy)
-        # The remains of mojibake say more than any escape, and `--fix mojibake` alone leaves what it cannot undo.
-        is_left = policy in (OnInvalid.ESCAPE, OnInvalid.KEEP) or (
-            policy == OnInvalid.STOP and not self._plan.histories
-        )
+        # `--fix mojibake` alone leaves what it cannot undo. Lost bytes cannot be escaped, so they are marked.
+        is_left = policy == OnInvalid.KEEP or (policy == OnInvalid.STOP and not self._plan.histories)
         if edit.cause == Code.MOJIBAKE and is_left:
             return source
         text = edit.text.replace(LOST, "" if policy in (OnInvalid.SKIP, OnInvalid.STOP) else "\ufffd")

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from mojiscope.charsets.table import UTF8, WINDOWS_1252, Family
+from mojiscope.codes import Code
 from mojiscope.diagnose.planner import Planned, prices_for
 from mojiscope.diagnose.prices import GOOD_TEXT, Prices
 from mojiscope.history.model import AS_IT_STANDS, History
@@ -23,6 +24,7 @@ _RARE_HISTORY, _FEW_LINES, _SMALL_SHARE = 14.0, 30, 1 / 3
 UNKNOWN = "no reading gives good text, so it may be in an encoding that mojiscope lacks, or be partly binary"
 _TOO_LITTLE = "there is too little text to tell it from another reading"
 _NO_WORDS = "it has single letters and symbols but hardly a word, and those fit many encodings"
+_OUT_OF_STEP = "the filter may have taken bytes of other characters too, which puts the text out of step"
 BINARY_FIELDS = "it also holds binary fields, which converting would change"
 
 
@@ -33,6 +35,12 @@ def doubt_about(planned: Planned) -> str | None:
         return None
     if has_binary_fields(planned):
         return BINARY_FIELDS
+    if (
+        planned.repair.wrapping
+        and planned.repair.wrapping.lacks_crs
+        and trial.codes[Code.REPLACEMENT_CHARACTER]
+    ):
+        return _OUT_OF_STEP
     if len(frames) > 1 and frames[1].cost - frames[0].cost < SURE_MARGIN:
         return _TOO_LITTLE
     if not selection:
@@ -98,7 +106,14 @@ def has_binary_fields(planned: Planned) -> bool:
     )
     if not is_reread or planned.repair.wrapping or planned.trial.codes:
         return False
-    text = document.first_page.text
-    kinds = {character for character in set(text) if character < " " and ord(character) in CONTROLS}
+    kinds = _controls(document.first_page.text)
     is_ebcdic = document.charset.family is Family.EBCDIC
-    return len(kinds) >= (2 if is_ebcdic else 5)
+    words = planned.selection.best.texts if planned.selection else ()
+    has_packed_words = (
+        2 * sum("\0" in word for word in words) > len(words) and len(kinds | _controls("".join(words))) > 2
+    )
+    return has_packed_words or len(kinds) >= (2 if is_ebcdic else 5)
+
+
+def _controls(text: str) -> set[str]:
+    return {character for character in set(text) if character < " " and ord(character) in CONTROLS}

@@ -94,10 +94,24 @@ def _is_filtered(data: bytes, charset: Charset) -> bool:
     return _FILTERED[charset] in data and data.count(b"\n") == data.count(b"\r\n")
 
 
+def _lacks_crs(data: bytes, charset: Charset) -> bool:
+    """The first line end is then one byte early, and each has a NUL too many."""
+    lf = "\n".encode(charset.codec)
+    return (
+        b"\r" not in data
+        and lf in data
+        and data.find(lf) % 2 == 1
+        and data.count(lf) == data.count(b"\0" + lf)
+    )
+
+
 def _filtered(facts: Facts) -> Iterator[Frame]:
     charset = facts.document.charset
-    if charset in _FILTERED and _is_filtered(facts.document.source.read(0, _REACH), charset):
+    start = facts.document.source.read(0, _REACH) if charset in _FILTERED else b""
+    if start and _is_filtered(start, charset):
         yield Frame(charset, Wrapping(charset, is_filtered=True))
+    elif start and _lacks_crs(start, charset):
+        yield Frame(charset, Wrapping(charset, lacks_crs=True))
 
 
 def _wrapped(facts: Facts, is_faulty: bool) -> Iterator[Frame]:
@@ -115,6 +129,8 @@ def _wrapped(facts: Facts, is_faulty: bool) -> Iterator[Frame]:
             pages.setdefault(data, page)
     for charset in _FILTERED:
         is_filtered = _is_filtered(start, charset)
+        if _lacks_crs(start, charset):
+            yield Frame(charset, Wrapping(charset, lacks_crs=True))
         for read_as in pages.values():
             if read_as or is_filtered:
                 yield Frame(charset, Wrapping(charset, read_as, is_filtered))

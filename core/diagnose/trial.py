@@ -102,6 +102,7 @@ def _on_page(mender: Mender, number: int, leads: Leads) -> Trial:
         leads.look_at(data, text, edits, is_aligned=mender.starts_evidently(number))
     codes = Counter(Code(edit.cause) for edit in mender.joined(number).made if not edit.goes_on)
     codes[Code.STRAY_BOM] = len(JOINING_BOM.findall(text)) if "\ufeff" in text else 0
+    codes[Code.REPLACEMENT_CHARACTER] = sum(LOST in edit.text for edit in mender.joined(number).made)
     codes[Code.DOUBLED_CR] = text.count("\r\r\n")
     is_last = number + 1 == mender.document.page_count
     ending = (mender.data(number) or mender.data(max(number - 1, 0)))[-1:] if is_last else b""

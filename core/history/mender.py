@@ -15,7 +15,7 @@ from mojiscope.history.lines import LineMender
 from mojiscope.history.model import AS_IT_STANDS, History, Wear
 from mojiscope.history.pieces import Edit, Mended, Piece, as_utf8, clipped, patched, tiled
 from mojiscope.history.regions import wide_edits
-from mojiscope.history.rejoining import cesu_edits, folded_edits
+from mojiscope.history.rejoining import cesu_edits, folded_edits, folds_lines
 from mojiscope.history.repair import Repair
 from mojiscope.history.spans import edit_count
 from mojiscope.history.undo import is_flawless, undo
@@ -42,7 +42,8 @@ class Mender:
     ) -> None:
         self.document, self._repair, self._steps, self._regions = document, repair, steps, regions
         self.lines = LineMender(repair if Code.MOJIBAKE in steps else Repair())
-        self._has_escapes = has_escapes(document)
+        self._is_folded = folds_lines(document)
+        self._has_escapes = has_escapes(document) or self._is_folded
         self.joined = lru_cache(4)(self._joined)
         self._line_edits = lru_cache(2)(self._find_line_edits)
         self.mended = lru_cache(2)(self._mended)
@@ -124,13 +125,13 @@ class Mender:
         )
 
     def unescaped(self, data: bytes) -> bytes:
-        return Unescaped(data).data if self._has_escapes else data
+        return Unescaped(data, is_folded=self._is_folded).data if self._has_escapes else data
 
     def _find_line_edits(self, number: int) -> tuple[list[Edit], list[Edit]]:
         """Those of a window that lie on its own page, and those on the next."""
         start, data = self._cut(number), self.window(number)
         if self._has_escapes:
-            view = Unescaped(data)
+            view = Unescaped(data, is_folded=self._is_folded)
             edits = list(view.in_source(self.lines.edits(view.data)))
         else:
             edits = self.lines.edits(data)

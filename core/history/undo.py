@@ -91,13 +91,17 @@ def _sequences(wear: Wear) -> re.Pattern[bytes]:
     if wear is Wear.SQUEEZED:
         # The space after à stayed, unless that starts a Portuguese word. Two spaces show that none was dropped.
         ends_word = rb"(?! s(?![\w'\x80-\xff])| qu(?:ele|ela|ilo))(?= [^\0-/:-?]|[\r\n]|\Z)"
-        patterns += [rb"(?P<squeezed>\xc3%s)" % ends_word, rb"(?!\xc3  )" + spaced]
+        in_word = (
+            rb"[\xce\xd0\xd7](?=[\xce-\xd7][\x80-\xbf])"  # Greek, Cyrillic and Hebrew each have such a letter
+        )
+        patterns += [rb"(?P<squeezed>\xc3%s|%s)" % (ends_word, in_word), rb"(?!\xc3  )" + spaced]
     elif wear is not Wear.NONE:
         patterns.append(spaced)
     if wear is Wear.LOST:
         # A closing quote or a no-break space after a question mark is only punctuation.
         without_lead = rb"\?(?![\x85\x92\x93\x94\xa0\xab\xbb\xbf](?![\x80-\xbfa-z]))[\x80-\xbf]{1,3}"
-        patterns.append(rb"(?P<lost>%s|%s)" % (shape.replace(b"~", rb"[\x80-\xbf ?]"), without_lead))
+        cut = rb'(?:[\xc3\xce-\xd1]|[\xe0-\xef][\x80-\xbf])(?![^\t\r\n",;])'  # by a field's limit
+        patterns.append(rb"(?P<lost>%s|%s|%s)" % (shape.replace(b"~", rb"[\x80-\xbf ?]"), without_lead, cut))
     return re.compile(b"|".join(patterns))
 
 

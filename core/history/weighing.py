@@ -19,6 +19,9 @@ _CUT_CHARACTER = 7.0  # half of an East Asian character, where a token ends
 ANY_FAULT = 7.0  # that a file has any at all: paid once, as a history is
 _LOST_CHARACTER = 6.0  # beside the cost of the guess at it
 _LEFTOVER = 7.0
+# Against dropped no-break spaces: a field may as well have been cut there, or it still has one.
+_MAY_BE_CUT, _NOT_DROPPED = 8.0, 5.0
+_MISREAD_C3, _NBSP = "\xc3".encode(), "\xa0".encode()
 # A token that takes another history than its line.
 _SWITCH = 7.0
 # A line's ASCII words may be in another language than the rest, as in logs and markup.
@@ -53,6 +56,14 @@ def token_pattern(keeps_spaces: bool) -> re.Pattern[bytes]:
 
 def _scored(tokens: list[bytes], history: History) -> list[tuple[str, float]]:
     """For each token, the text to weigh and what its flaws add."""
+    scored = _undone(tokens, history)
+    if history.wear is not Wear.SQUEEZED:
+        return scored
+    doubts = (_MAY_BE_CUT * token.endswith(_MISREAD_C3) + _NOT_DROPPED * (_NBSP in token) for token in tokens)
+    return [(text, penalty + doubt) for (text, penalty), doubt in zip(scored, doubts, strict=True)]
+
+
+def _undone(tokens: list[bytes], history: History) -> list[tuple[str, float]]:
     joined = b"\n".join(tokens)
     undone = undo(joined, history)
     if not is_flawless(undone):

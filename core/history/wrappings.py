@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mojiscope.charsets.decoders import decoder_for
 from mojiscope.charsets.decoders.base import MARKS
-from mojiscope.charsets.table import Charset
+from mojiscope.charsets.table import UTF16BE, UTF16LE, Charset
 from mojiscope.codes import Code
 from mojiscope.document.pages import BLOCK_PAGES, Block, Document
 from mojiscope.history.misreaders import misreader_for
@@ -16,12 +16,18 @@ from mojiscope.history.pieces import LOST, Edit
 
 # Enough of the source to hold a surrogate pair or a CRLF, however it was wrapped.
 _OVERHANG = 24
+# The NUL that is left of a CR, and the whole CR.
+_WITHOUT_CR = {
+    UTF16LE: (re.compile(rb"\0(?=\n\0)"), b"\r\0"),
+    UTF16BE: (re.compile(rb"\0(?=\0\n)"), b"\0\r"),
+}
 
 
 class Wrapping(NamedTuple):
     charset: Charset
     read_as: Charset | None = None  # the page that it was read in, before it was saved as UTF-8
     is_filtered: bool = False  # whether each LF byte was given a CR
+    lacks_crs: bool = False  # whether each CR byte was deleted
     # For each block, the length of all before it when unwrapped. Only its parity tells where characters start.
     lengths: tuple[int, ...] = ()
 
@@ -29,6 +35,7 @@ class Wrapping(NamedTuple):
         events = [everyday_name(self.charset)]
         events += [f"read as {everyday_name(self.read_as)} and saved as UTF-8"] if self.read_as else []
         events += ["put through a filter that made each LF byte a CRLF"] if self.is_filtered else []
+        events += ["put through a filter that deleted each CR byte"] if self.lacks_crs else []
         return ", ".join(events)
 
     def unwrapped(self, data: bytes, following: bytes = b"") -> bytes:
@@ -36,6 +43,10 @@ class Wrapping(NamedTuple):
             data = (data[:-1] if data.endswith(b"\r") and following.startswith(b"\n") else data).replace(
                 b"\r\n", b"\n"
             )
+        if self.lacks_crs:
+            pattern, restored = _WITHOUT_CR[self.charset]
+            data = pattern.sub(lambda nul: restored if nul.start() < len(data) else nul[0], data + following)
+            data = data[: len(data) - len(following)]
         if self.read_as:
             misreader, text = misreader_for(self.read_as), data.decode(errors="ignore")
             return misreader.bytes_of(text) or misreader.lenient_bytes_of(text)
@@ -43,7 +54,7 @@ class Wrapping(NamedTuple):
 
     def _between(self, document: Document, start: int, end: int) -> bytes:
         start = max(start, document.start)
-        return self.unwrapped(document.source.read(start, end), document.source.read(end, end + 1))
+        return self.unwrapped(document.source.read(start, end), document.source.read(end, end + 2))
 
     def measured(self, document: Document) -> "Wrapping":
         blocks = map(document.block, document.block_ranges())
@@ -69,6 +80,9 @@ class Wrapping(NamedTuple):
         text = re.sub(MARKS, LOST, decoder_for(self.charset).decode(data))
         if self.read_as and misreader_for(self.read_as).bytes_of(page.text) is None:
             text += LOST  # something here never came through that page
+        # Where the filter took a byte of some other character, what follows reads as CJK. So does real CJK.
+        if self.lacks_crs and max(text.removeprefix("\ufeff"), default="") >= "\u2e80":
+            text += LOST
         is_first = page.start == document.start
         text = text.removeprefix("\ufeff") if is_first else text
         if page.end > page.start:

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -226,3 +228,68 @@ def test_a_large_file_is_planned_apart_with_the_same_result(monkeypatch):
     here = mend(data)
     monkeypatch.setattr("mojiscope.diagnose.preparation._LARGE", 0)
     assert mend(data) == here and here[0].decode() == (SENTENCES[2] + "\n") * 50
+
+
+@pytest.mark.parametrize("ensure_ascii", [True, False])
+@pytest.mark.parametrize(
+    ("text", "codec"),
+    [
+        ("表示できません。ソフトウェアの機能を確認してください。可能", "cp932"),
+        ("操作成功，請重新啟動電腦。您沒有許可", "cp950"),
+    ],
+)
+def test_a_backslash_that_is_half_a_character_leaves_valid_json(text, codec, ensure_ascii):
+    damaged = {"a": text.encode(codec).decode("latin1"), "path": "C:\\users"}
+    output, _ = mend(json.dumps(damaged, ensure_ascii=ensure_ascii).encode(), "a.json")
+    assert json.loads(output) == {"a": text, "path": "C:\\users"}
+
+
+@pytest.mark.parametrize("bom", ["\ufeff", ""])
+@pytest.mark.parametrize("codec", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("rows", [2, 99, 500])
+def test_utf16_whose_crs_were_deleted(rows, codec, bom):
+    text = "id,name\r\n" + "1,Anna Smith\r\n\r\n2,Анна Петрова\r\n" * rows
+    assert mend((bom + text).encode(codec).replace(b"\r", b""), bom="remove")[0].decode() == text
+
+
+def test_utf16_that_lost_more_than_its_crs_is_unsure():
+    output, verdict = mend(("id\r\n" + "1,「名前」です\r\n" * 9).encode("utf-16").replace(b"\r", b""))
+    assert output is None and verdict.doubt
+
+
+@pytest.mark.parametrize("codec", ["cp1251", "cp866", "utf-8"])
+@pytest.mark.parametrize(
+    "line", ["Ошибка чтения файла.\r\n", "Ошибка чтения этого файла\n", "Ошибка чтения файла\r\n"]
+)
+def test_a_line_of_8_bit_text_between_utf16(line, codec):
+    wide = "Backup finished\r\n"
+    data = wide.encode("utf-16") + line.encode(codec) + (wide * 3).encode("utf-16-le")
+    assert mend(data, bom="remove")[0].decode() == wide + line + wide * 3
+
+
+@pytest.mark.parametrize(
+    "text", ["Schöne Grüße aus München\n" * 5 + "Schöne Grü", "déjà vu, voilà\n" * 3 + "Le café"]
+)
+def test_mojibake_that_was_cut_gains_no_letter(text):
+    data = damage(text, ["cp1252"])[:-1].encode() + b"\n"
+    assert mend(data)[0] is None
+    as_cut = parse_histories("utf-8:windows-1252:utf-8+lost")
+    assert mend(data, invalid="replace", histories=as_cut)[0].decode() == text[:-1] + "\ufffd\n"
+
+
+def test_mojibake_that_a_fold_splits_is_completed_before_it():
+    card = "BEGIN:VCARD\r\nFN:Jürgen Müller\r\nNOTE:Schöne Grüße aus Mü\r\n nchen\r\nEND:VCARD\r\n"
+    damaged = damage(card, ["cp1252"]).replace("\xbc\r\n ", "\r\n \xbc")
+    assert mend(damaged.encode(), "a.vcf")[0].decode() == card
+
+
+def test_a_dropped_no_break_space_inside_a_russian_word():
+    text = "Я не знаю, где он живёт.\n" * 5 + "Роман Иванов\n"
+    assert mend(damage(text, ["latin1"]).replace("\xa0", "").encode())[0].decode() == text
+
+
+def test_escaping_mends_all_but_what_is_lost():
+    data = "Спасибо за ваш заказ!\nПосылка отправлена.\n".encode().decode("cp1252", "replace").encode()
+    assert (
+        mend(data, invalid="escape")[0].decode() == "Спа\ufffdибо за ваш заказ!\nПо\ufffdылка отправлена.\n"
+    )

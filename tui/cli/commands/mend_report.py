@@ -107,7 +107,24 @@ class MendReport(ConversionReport):
                 remark(self.name, ("still in the output: ", "warning"), still_there(self.outcome))
 
     def ways_past_invalid_input(self) -> list[str]:
-        return ["No reading restores them. To mark them and go on: --invalid replace; or skip, or escape"]
+        marking = "To mark them and go on: --invalid replace; or skip, or escape"
+        return (
+            [*self._without_options(), marking]
+            if self._without_options()
+            else [f"No reading restores them. {marking}"]
+        )
+
+    def _without_options(self) -> list[str]:
+        given = {
+            "-f": self._given.source,
+            "--history": self._given.plan.histories,
+            "--fallback": self._given.plan.fallback,
+        }
+        return [
+            f"{option} settles the reading; without it, mend looks for others"
+            for option in given
+            if given[option]
+        ]
 
     def _offer_readings(self, output_words: Sequence[str]) -> None:
         remark(self.name, ("nothing written: ", "error"), "unsure. ", self._verdict.sentence)
@@ -115,6 +132,8 @@ class MendReport(ConversionReport):
             remark(f"  {number}. ", (alternative.sentence, "good"), f": {alternative.sample}")
             remark("     ", self._command(alternative, output_words))
         self._list_doubtful()
+        for way in self._without_options():
+            remark(f"  {way}")
         if self._verdict.alternatives:
             remark(
                 "  --insist takes the first; with --diff, any of these shows its changes and writes nothing"
