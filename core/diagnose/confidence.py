@@ -13,7 +13,7 @@ from mojiscope.unicode.characters import plural
 if TYPE_CHECKING:
     from mojiscope.diagnose.choice import Explanation
 
-# In nats. docs/detection.md has what these give.
+# In nats. docs/accuracy.md has what these give.
 SURE_MARGIN, _SURE_OF_DAMAGE = 4.0, 7.0
 # Past this share of unexplained words, they are no few bad bytes.
 _FEW_UNEXPLAINED, _LEAST_UNEXPLAINED = 0.25, 3
@@ -106,14 +106,7 @@ def has_binary_fields(planned: Planned) -> bool:
     )
     if not is_reread or planned.repair.wrapping or planned.trial.codes:
         return False
-    kinds = _controls(document.first_page.text)
+    text = document.first_page.text
+    kinds = {character for character in set(text) if character < " " and ord(character) in CONTROLS}
     is_ebcdic = document.charset.family is Family.EBCDIC
-    words = planned.selection.best.texts if planned.selection else ()
-    has_packed_words = (
-        2 * sum("\0" in word for word in words) > len(words) and len(kinds | _controls("".join(words))) > 2
-    )
-    return has_packed_words or len(kinds) >= (2 if is_ebcdic else 5)
-
-
-def _controls(text: str) -> set[str]:
-    return {character for character in set(text) if character < " " and ord(character) in CONTROLS}
+    return len(kinds) >= (2 if is_ebcdic else 5)

@@ -25,7 +25,7 @@ _RESPELLING, _PER_LETTER = 4.0, 6.0
 _MOST_FOR_SYMBOLS = 10.0
 _PROSE = 3.0  # the lead is less where a fifth of the lines go beyond ASCII
 _WORD = re.compile(f"[{LETTERS}][{LETTERS}{VOWEL_POINT}']*")
-_SAME_THRICE = re.compile(r"([^\0-\x7f])\1\1")
+_RULED_LINE = re.compile(r"([\u2500-\u259f])\1\1")
 _CAPITAL_IN_WORD = re.compile("[aecg][ECG]")
 _C1_CONTROL = re.compile("[\x80-\x9f]")
 
@@ -38,7 +38,7 @@ def gives_language(before: Sequence[str], after: Sequence[str], price: float, le
     changes = list({old: (old, new) for old, new in zip(before, after, strict=True) if old != new}.values())
     if any(_C1_CONTROL.search(old) for old, _ in changes):
         return True  # whatever this was, it is not right as it stands
-    if sum(bool(_SAME_THRICE.search(old)) for old, _ in changes) > _RULED * len(changes):
+    if sum(bool(_RULED_LINE.search(old)) for old, _ in changes) > _RULED * len(changes):
         return False
     found = [list(_changed_words(old, new)) for old, new in changes]
     if sum(map(bool, found)) < _WORDED * len(changes) or _only_respells(changes, price):
