@@ -195,6 +195,9 @@ def growth(bench):
             for codes, damage in fixes.items()
         ),
         ("--fix mojibake, every line", f"convert --fix mojibake {write}", every(1, fixes["mojibake"])),
+        ("mend, clean", f"mend {write}", latin.encode()),
+        ("mend, windows-1252", f"mend {write}", latin.encode("cp1252")),
+        ("mend, mojibake in 1 line in 100", f"mend {write}", every(100, fixes["mojibake"])),
     ]
     for work, line, piece in works:
         paths = [files.repeated(f"growth-{size}", piece, size) for size in (16, 160)]
