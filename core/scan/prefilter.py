@@ -96,7 +96,8 @@ class _Verdicts:
             else:
                 self._harmless[slot] = window
                 cleared.append(window)
-        return doubtful[~np.isin(windows, np.array(cleared, np.uint64))] if cleared else doubtful
+        # NumPy 2.0 overflows in its other way of looking.
+        return doubtful[~np.isin(windows, np.array(cleared, np.uint64), kind="sort")] if cleared else doubtful
 
 
 _PAIRS = _Verdicts(_is_suspect)

@@ -44,7 +44,6 @@ class Workers(Generic[Task, Result]):
         except OSError:
             self.close()
             return False
-        os.write(self._turns[0].write_end, b".")
         # Holding the read ends of the turns keeps a failed worker from breaking its neighbour's pipe.
         self._close_all_but({pipe.read_end for pipe in self._reports + self._turns})
         return True
@@ -94,6 +93,9 @@ class Workers(Generic[Task, Result]):
         count = len(self._turns)
         my_turn, next_turn = self._turns[number].read_end, self._turns[(number + 1) % count].write_end
         self._close_all_but({self._reports[number].write_end, my_turn, next_turn})
+        if number == count - 1:
+            # All are here now. Left to the parent, this would never come if it were killed first.
+            os.write(next_turn, b".")
         with open(self._reports[number].write_end, "wb") as report:
             try:
                 for index in range(number, len(self._tasks), count):

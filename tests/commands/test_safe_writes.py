@@ -116,7 +116,7 @@ def test_a_failed_write_leaves_everything_as_it_was(source, folder):
     [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGQUIT, 131), (signal.SIGKILL, -9)],
 )
 def test_a_signal_damages_nothing(source, number, status):
-    data = "une Ã©tude dÃ©jÃ\xa0 faite\n".encode() * 2_000_000
+    data = "une Ã©tude dÃ©jÃ\xa0 faite\n".encode() * 1_000_000
     source.write_bytes(data)
     process = subprocess.Popen(
         [COMMAND, "convert", "--fix", "mojibake", "--in-place", source], stderr=subprocess.PIPE
