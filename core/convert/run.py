@@ -1,5 +1,6 @@
 """A whole file through the converter, on all cores."""
 
+import gc
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -92,6 +93,9 @@ class _Worker:
             Objection.firm(label) if label else None,
             self._remaining(converted.data, pages),
         )
+        if converter.counts_remaining or plan.fixes:
+            # Mended text is examined as a document of its own. Those hold few objects but many bytes, in cycles.
+            gc.collect(1)
         return report, b"" if self._is_doomed else converted.data
 
     def _remaining(self, data: bytes, pages: range) -> Counter[Code]:

@@ -44,7 +44,7 @@ def gives_language(before: Sequence[str], after: Sequence[str], price: float, le
     if sum(map(bool, found)) < _WORDED * len(changes) or _only_respells(changes, price):
         return False
     words = list(dict.fromkeys(word for words in found for word in words))
-    if all(any(word in old for old, _ in changes) for word in words):
+    if all(_letters(new) <= _letters(old) for old, new in changes):
         return price <= _MOST_FOR_SYMBOLS  # only the symbols beside them have changed
     # In prose a word that is partly ASCII was a word before, and the model has already judged its new letters.
     if lead < _PROSE and 2 * sum(len(re.findall("[A-Za-z]", word)) > 1 for word in words) >= len(words):
@@ -64,6 +64,10 @@ def is_wordless(texts: Sequence[str]) -> bool:
 @lru_cache(maxsize=1 << 10)
 def has_word(text: str) -> bool:
     return any(not word.isascii() for word in _changed_words("", text))
+
+
+def _letters(text: str) -> set[str]:
+    return set(filter(str.isalpha, text))
 
 
 def _signs(text: str) -> str:

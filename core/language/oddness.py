@@ -19,6 +19,8 @@ PAIRED = "\xdf-\u024f\u0370-\u052f\u05d0-\u05ea\u0620-\u06ff\u0e01-\u0e4f"
 _RUN = re.compile("[^\0-\x7f]+")
 _ODD_PLACEMENT, _RARE_LETTER = 4.0, 13.0
 _LONGEST_CACHED = 24
+# Any list of Western names mixes these, and misread text hardly ever has no others.
+_EVERYDAY_LETTERS = frozenset("áàâäãåçéíîïñóôöúüß")
 # Ruled lines are made of these, with anything at their ends.
 _RULES = "─═━"
 
@@ -110,7 +112,7 @@ def stray_letters(text: str) -> set[str]:
     """The letters that the best-fitting alphabet lacks. Misread Latin text has no odder sign than that."""
     letters = {character: folded(character) for character in set(text) if character > "\x7f"}
     paired = {letter for letter in letters.values() if re.fullmatch(f"[{PAIRED}]", letter)}
-    if not paired:
+    if paired <= _EVERYDAY_LETTERS:
         return set()
     strays = min((paired - alphabet for alphabet in _alphabets()[0]), key=len)
     return {character for character, letter in letters.items() if letter in strays}

@@ -293,3 +293,11 @@ def test_escaping_mends_all_but_what_is_lost():
     assert (
         mend(data, invalid="escape")[0].decode() == "Спа\ufffdибо за ваш заказ!\nПо\ufffdылка отправлена.\n"
     )
+
+
+def test_no_break_spaces_between_words_are_no_damage():
+    text = (
+        PROGRAM
+        + "# fix\xa0WebIDL\xa0object and\xa0dictionary type\xa0conversion\n# add\xa0missing\xa0links\n"
+    )
+    assert mend(text.encode())[0] == text.encode()
