@@ -123,7 +123,7 @@ def _under_load(files, latin):
             "Opening 2 GiB and reaching its last bad byte",
             f"{terminal.wait_for('truncated') - terminal.started:.2f} s",
         )
-        terminal.wait_for("most likely")
+        terminal.wait_for("Press m")
         _took(terminal, "g", cursor(0))
         _row("Key when idle", _latency(terminal, "l", cursor))
         _row("Go to line 10,000", _timed(terminal, ":L10000\r", "line 10000,"))
@@ -134,13 +134,13 @@ def _under_load(files, latin):
         _took(terminal, "w\r", "Writing")
         _row("Esc during a write, until its file is gone", _timed(terminal, "escape", "Cancelled"))
         _row("Peak memory of the screen's process", f"{_peak_megabytes(terminal)} MB")
-    with _opened(large, "most likely") as terminal:
+    with _opened(large, "Press m") as terminal:
         _took(terminal, "/no such words\r", "Searching")
         _row("Key during a search", _latency(terminal, "l", cursor))
     large.unlink()
     with _opened(files.noise(2048), "scanning") as terminal:
         _row("Key during a scan of random bytes", _latency(terminal, "l", cursor))
-    with _opened(files.repeated("errors.txt", b"caf\xe9 ok\n" * (1 << 17), 8), "most likely") as terminal:
+    with _opened(files.repeated("errors.txt", b"caf\xe9 ok\n" * (1 << 17), 8), "Press m") as terminal:
         _row("Findings list with a million errors", _timed(terminal, "f", "2:4 truncated"))
     with _opened(
         files.repeated("line.txt", text("cjk", files.seed).replace("\n", "").encode(), 1024)
