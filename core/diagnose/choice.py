@@ -73,9 +73,12 @@ class Chooser:
         self._weighing = weighing = Weighing(lines, histories)
         self._weights = _weights([token[0] for token in weighing.tokens])
         self._languages = self._likely_languages()
-        self._costs = weighing.token_costs(self._languages) * self._weights[:, None, None]
+        self._costs = weighing.token_costs(self._languages)
+        self._costs *= self._weights[:, None, None]
         self._frames = weighing.frame_costs[:, self._languages]
         self._priors = model().priors[self._languages]
+        # Thousands of sets are priced, and few are looked at more closely.
+        self._totals: dict[Members, float] = {}
         self._fits: dict[Members, _Fit] = {}
 
     @property
@@ -232,7 +235,9 @@ class Chooser:
         return [self._weighing.texts[number] for number in numbers]
 
     def _cost(self, members: Members) -> float:
-        return self._fit(members).cost
+        if members not in self._totals:
+            self._totals[members] = self._find_fit(members).cost
+        return self._totals[members]
 
     def _result(self, members: Members) -> bytes:
         chosen = self._fit(members).token_histories
