@@ -70,10 +70,10 @@ def _is_far_fetched(history: History, planned: Planned) -> bool:
 
 
 def _is_table_of_letters(planned: Planned, best: "Explanation") -> bool:
-    from mojiscope.diagnose.proof import is_wordless
-
+    if best.has_words:
+        return False
     expected = {UTF8, WINDOWS_1252, *prices_for(planned.document).labelled}
-    return any(history.saved_as not in expected for history in best.histories) and is_wordless(best.texts)
+    return any(history.saved_as not in expected for history in best.histories)
 
 
 def _lead_needed(best: "Explanation", rival: "Explanation") -> float:

@@ -116,7 +116,7 @@ def _telling(leads: list[Lead], most: int) -> list[Lead]:
     """The worst with a new byte, since two encodings may differ in just one. Then the worst, then any."""
     if len(leads) <= most:
         return leads
-    from mojiscope.diagnose.choice import excesses
+    from mojiscope.diagnose.good_text import excesses
 
     ranked = [
         lead
