@@ -48,6 +48,11 @@ class Cause(StrEnum):
     NORMALIZED = "normalized"
     DECLARATION = "declaration"
     BOM = "bom"
+    # The user's decisions.
+    LEFT = "left"
+    PUT = "put"
+    READ = "read"
+    SUBSTITUTED = "substituted"
     # The two ways of being LOSSY: the target lacks the character, or reads it back as another.
     UNMAPPABLE = "unmappable"
     CHANGED = "changed"

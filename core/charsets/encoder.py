@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from functools import lru_cache
 
 from mojiscope.charsets.bom_rules import announced
@@ -42,9 +43,24 @@ def substitute(character: str, policy: str) -> str:
 
 
 class Encoder:
-    def __init__(self, charset: Charset, policy: str) -> None:
-        self.charset, self._policy = charset, policy
+    def __init__(self, charset: Charset, policy: str, substitutes: Mapping[str, str] | None = None) -> None:
+        """`substitutes` are the user's own, and come before the policy."""
+        self.charset, self._policy, self.substitutes = charset, policy, substitutes or {}
         self._decoder = decoder_for(charset)
+
+    def stand_in(self, character: str) -> str:
+        """What is written for a character that would be lost."""
+        if (text := self.substitutes.get(character)) is not None:
+            if read_back(text, self.charset) != text:
+                raise Problem(
+                    f"{self.charset.name} lacks '{text}' too; give another substitute for {character}"
+                )
+            return text
+        if self._policy == "translit":
+            from mojiscope.charsets.transliteration import transliterated
+
+            return transliterated(character, self.charset)
+        return substitute(character, self._policy)
 
     def encode(self, text: str) -> tuple[bytes, Counter[str]]:
         """The bytes, and the characters that the policy had to stand in for."""
@@ -52,7 +68,7 @@ class Encoder:
             return data, Counter()
         parts = pattern.split(text) if (pattern := self.lossy_pattern(text)) else [text]
         lost = Counter(parts[1::2])
-        stand_ins = {character: substitute(character, self._policy) for character in lost}
+        stand_ins = {character: self.stand_in(character) for character in lost}
         parts[1::2] = map(stand_ins.__getitem__, parts[1::2])
         if (data := self._exactly("".join(parts))) is None:
             raise Problem(

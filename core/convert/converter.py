@@ -1,17 +1,19 @@
 """A plan applied to one block. The commands, the preview and the write all come through here."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property, partial, reduce
-from itertools import chain
-from typing import NamedTuple
+from itertools import chain, groupby
+from operator import itemgetter
+from typing import TYPE_CHECKING, NamedTuple
 
 from mojiscope.charsets.decoders import decoder_for
-from mojiscope.charsets.encoder import Encoder, substitute
+from mojiscope.charsets.encoder import Encoder
 from mojiscope.charsets.table import Family
 from mojiscope.codes import Cause, EditCause
 from mojiscope.convert import edits, shortcuts, spellings
-from mojiscope.convert.edits import Stage, apply_stages
+from mojiscope.convert.decisions import AtPlace
+from mojiscope.convert.edits import Left, Stage, apply_stages
 from mojiscope.convert.fallback import fallback_edits
 from mojiscope.convert.mending import Mending
 from mojiscope.convert.plan import Plan
@@ -23,6 +25,9 @@ from mojiscope.document.pages import Block
 from mojiscope.document.tally import tally
 from mojiscope.history.pieces import Edit, Mended, Piece
 from mojiscope.rules.facts import Facts
+
+if TYPE_CHECKING:
+    from mojiscope.convert.decider import Decider
 
 
 class Converted(NamedTuple):
@@ -48,13 +53,28 @@ class Converter:
         plan.validate(self.document)
         source = self.document.charset
         self.target = plan.charset_for(source)
-        self.encoder = Encoder(self.target, plan.unmappable)
+        self.encoder = Encoder(self.target, plan.unmappable, plan.substitutes)
         self.shaper = Shaper(plan, source, self.encoder)
         self._mending = Mending(facts, plan)
         # Unicode has one spelling for each character, so there only kept faults need the source's bytes.
         self._keeps_spellings = self.target == source and (
             not source.is_unicode or plan.invalid == OnInvalid.KEEP
         )
+
+    @cached_property
+    def decider(self) -> "Decider":
+        from mojiscope.convert.decider import Decider
+
+        return Decider(self.document, self.plan, self._undecided, self.shaper.stages)
+
+    @cached_property
+    def _has_decisions(self) -> bool:
+        """Besides substitutes, which are the encoder's."""
+        return len(self.plan.decisions) > len(self.encoder.substitutes)
+
+    def is_decided(self, start: int, end: int) -> bool:
+        """Whether the user has said what some of these bytes are."""
+        return self._has_decisions and self.decider.covers(start, end)
 
     @cached_property
     def bom(self) -> bytes:
@@ -64,6 +84,8 @@ class Converter:
     @cached_property
     def _mends_own_bom(self) -> bool:
         """Whether the file starts with a BOM that became mojibake. Mended, that is metadata again."""
+        if any(isinstance(one, AtPlace) and one.start == 0 < one.end for one in self.plan.decisions):
+            return False
         first = self._mending.page(0).pieces[:1] if self._mending.mender and not self.document.start else []
         return any(isinstance(piece, Edit) and piece.text.startswith("\ufeff") for piece in first)
 
@@ -82,13 +104,21 @@ class Converter:
     def convert(self, pages: range, block: Block | None = None) -> Converted:
         """The output for these pages, the preamble included if they are the first."""
         block = block or self.document.block(pages)
-        converted = self._in_bulk(block, pages)
+        converted = (
+            self._decided_in_bulk(block, pages) if self._has_decisions else self._in_bulk(block, pages)
+        )
         if not converted and len(pages) > 1 and self._depends_on_pages:
             return reduce(Converted.then, (self.convert(range(number, number + 1)) for number in pages))
-        converted = converted or self._by_pieces(block, pages)
+        converted = self._with_substitutes_counted(converted or self._by_pieces(block, pages))
         if self._shifts_again_at_once(converted.data, pages.stop):
             converted = converted._replace(data=converted.data.removesuffix(decoder_for(self.target).reset))
         return converted._replace(data=self.preamble + converted.data) if pages.start == 0 else converted
+
+    def _with_substitutes_counted(self, converted: Converted) -> Converted:
+        """A character that the user has given a substitute for is a change, and no loss."""
+        for character in converted.lost.keys() & self.encoder.substitutes:
+            converted.edits[Cause.SUBSTITUTED] += converted.lost.pop(character)
+        return converted
 
     def _shifts_again_at_once(self, data: bytes, next_page: int) -> bool:
         """Browsers take two escape sequences in a row for an error, so one at a page's end may have to go."""
@@ -115,6 +145,27 @@ class Converter:
         """The shift state in which a page's output begins."""
         return page.state if self._keeps_spellings else b""
 
+    def may_change(self, pages: range) -> bool:
+        """False if it is proven, without placing any edit, that these pages have neither a change nor a loss."""
+        block = self.document.block(pages)
+        if (self._has_decisions and self.decider.touches(pages)) or not self._mending.leaves_alone(
+            block, pages
+        ):
+            return True
+        converted = self._in_bulk(block, pages)
+        if not converted or converted.edits or converted.lost:
+            return True
+        return bool(self.shaper.stages) and self.shaper.shaped(block.text) != block.text
+
+    def _decided_in_bulk(self, block: Block, pages: range) -> Converted | None:
+        if self.decider.touches(pages):
+            return None
+        if not self.decider.follows_every_change:
+            return self._in_bulk(block, pages)
+        is_plain = not self.shaper.stages and self._mending.leaves_alone(block, pages)
+        converted = self._in_bulk(block, pages) if is_plain else None
+        return converted if converted and not converted.edits else None
+
     def _in_bulk(self, block: Block, pages: range) -> Converted | None:
         """The same result as `_by_pieces`, for a block that needs no edit placed one by one."""
         if self.plan.declaration == Declaration.UPDATE and any(self.labels.edits(block)):
@@ -133,7 +184,7 @@ class Converter:
             if not (mended := shortcuts.mend_faults(block, text, invalid, self.plan)):
                 return None
             text, made = mended
-        text, leading = self._final_text(text, pages)
+        text, leading = self._without_false_bom(self.shaper.shaped(text), pages)
         data, lost = self.encoder.encode(text)
         return Converted(data, code_points, made, lost + leading)
 
@@ -144,13 +195,14 @@ class Converter:
         return Converted(data, tally(block, lines=False).code_points, whole.edits, lost)
 
     def _by_pieces(self, block: Block, pages: range) -> Converted:
-        made, parts, kept = Counter[EditCause](), list[str](), list[Piece]()
+        made, parts, kept = Counter[EditCause](), list[tuple[bool, str]](), list[Piece]()
         for number in pages:
             # One page at a time, since a block full of faults has far more pieces than it is wise to hold.
             kept, page_edits = self.mended(number)
             made.update(edit.cause for edit in page_edits if not edit.goes_on)
-            parts.append("".join([piece.text for piece in kept]))
-        text, leading = self._final_text("".join(parts), pages)
+            for kind, run in groupby(kept, type) if self._has_decisions else [(Block, kept)]:
+                parts.append((kind is Left, "".join([piece.text for piece in run])))
+        text, leading = self._without_false_bom(self._shaped(parts), pages)
         if not self._keeps_spellings:
             data, lost = self.encoder.encode(text)
         elif (copied := spellings.copied(block, text, NEWLINES[self.plan.newline])) is not None:
@@ -160,12 +212,21 @@ class Converter:
         source_text, invalid = block.replaced()
         return Converted(data, len(source_text) - invalid, made, lost + leading)
 
-    def _final_text(self, text: str, pages: range) -> tuple[str, Counter[str]]:
-        """Mended text as it is to be read back, and what it lost so as not to start like a BOM."""
-        text, leading = self.shaper.shaped(text), Counter[str]()
+    def _shaped(self, parts: list[tuple[bool, str]]) -> str:
+        """Each part says whether it is left alone."""
+        runs = ((is_left, "".join(text for _, text in run)) for is_left, run in groupby(parts, itemgetter(0)))
+        return "".join(text if is_left else self.shaper.shaped(text) for is_left, text in runs)
+
+    def final_text(self, edit: Edit) -> str:
+        """As the encoder gets it."""
+        return edit.text if edit.cause in (Cause.LOSSY, Cause.LEFT) else self.shaper.shaped(edit.text)
+
+    def _without_false_bom(self, text: str, pages: range) -> tuple[str, Counter[str]]:
+        """The text as it is to be read back, and what it lost so as not to start like a BOM."""
+        leading = Counter[str]()
         while pages.start == 0 and self.passes_for_bom(text):
             leading[text[0]] += 1
-            text = substitute(text[0], self.plan.unmappable) + text[1:]
+            text = self.encoder.stand_in(text[0]) + text[1:]
         return text, leading
 
     def passes_for_bom(self, text: str) -> bool:
@@ -182,6 +243,9 @@ class Converter:
 
     def mended(self, number: int) -> Mended:
         """A page's text before it is shaped, and the edits that made it."""
+        return self.decider.mended(number) if self._has_decisions else self._undecided(number)
+
+    def _undecided(self, number: int) -> Mended:
         if number >= self.document.page_count:
             return Mended([], [])
         earlier, pieces = self._mending.page(number), list[Piece]()
@@ -201,10 +265,16 @@ class Converter:
 
     def pieces(self, page: Block) -> Iterator[Piece]:
         """Every change and loss on a page, at its place: what the preview marks and the loss list cites."""
-        stages = [self.shaper.normal_form_edits, self.shaper.newline_edits]
-        mended = self.mended(self.document.page_number(page.start)).pieces if page.data else []
-        shaped = (apply_stages(piece, stages) if isinstance(piece, Block) else [piece] for piece in mended)
-        return self._with_losses(chain.from_iterable(shaped))
+        is_only_page = page.start == self.document.start
+        mended = (
+            self.mended(self.document.page_number(page.start)).pieces if page.data or is_only_page else []
+        )
+        return self._with_losses(chain.from_iterable(map(self._shaped_pieces, mended)))
+
+    def _shaped_pieces(self, piece: Piece) -> Iterable[Piece]:
+        if isinstance(piece, Left):
+            return [piece.as_edit()]
+        return apply_stages(piece, self.shaper.stages) if isinstance(piece, Block) else [piece]
 
     def _with_losses(self, pieces: Iterator[Piece]) -> Iterator[Piece]:
         is_at_start = True

@@ -7,9 +7,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from mojiscope.charsets.decoders import decoder_for
-from mojiscope.charsets.decoders.base import is_mark
 from mojiscope.convert.converter import Converter
-from mojiscope.document.pages import Block
+from mojiscope.convert.splitting import as_shown
 
 _LINE = re.compile("[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
@@ -30,20 +29,11 @@ def hunks(converter: Converter) -> Iterator[Hunk]:
             b"" if number else converter.bom
         )
         written = decoder_for(converter.target).decode(data, "replace", converter.state_before(page))
-        old, new = _LINE.findall(_as_shown(page)), _LINE.findall(written)
+        old, new = _LINE.findall(as_shown(page)), _LINE.findall(written)
         for first, after, new_first, new_after in _changed_ranges(old, new):
             yield Hunk(old_line + first, old[first:after], new_line + new_first, new[new_first:new_after])
         old_line += sum(line[-1] in "\r\n" for line in old)
         new_line += sum(line[-1] in "\r\n" for line in new)
-
-
-def _as_shown(page: Block) -> str:
-    if not page.replaced()[1]:
-        return page.text
-    return "".join(
-        "".join(f"\\x{byte:02X}" for byte in page.data[start:end]) if is_mark(text) else text
-        for start, end, text in page.units()
-    )
 
 
 def _changed_ranges(old: list[str], new: list[str]) -> Iterator[tuple[int, int, int, int]]:

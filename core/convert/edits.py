@@ -6,13 +6,28 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from mojiscope.charsets.decoders.base import MARK_BASE, MARKS
 from mojiscope.codes import Cause
 from mojiscope.convert.policies import OnInvalid
-from mojiscope.document.pages import Block
+from mojiscope.document.pages import Block, Document
 from mojiscope.errors import Problem
 from mojiscope.history.pieces import Edit
 from mojiscope.rules.invalid import invalid_spans
 
 # A stage finds its edits in a block that the stages before it have left untouched.
 Stage = Callable[[Block], Iterable[Edit]]
+
+
+class Left(Block):
+    """Text that the user leaves alone. Not even its line ends or its normal form change."""
+
+    def __init__(self, document: Document, start: int, data: bytes, *, goes_on: bool) -> None:
+        super().__init__(document, start, data)
+        self._goes_on = goes_on
+
+    def part(self, start: int, end: int) -> "Left":
+        data = super().part(start, end).data
+        return Left(self.document, start, data, goes_on=self._goes_on or start > self.start)
+
+    def as_edit(self) -> Edit:
+        return Edit(self.start, self.end, self.text, Cause.LEFT, self._goes_on)
 
 
 def apply_stages(block: Block, stages: Sequence[Stage]) -> Iterator[Edit | Block]:

@@ -7,11 +7,14 @@ from mojiscope.charsets.encoder import read_back
 from mojiscope.charsets.table import Charset
 from mojiscope.codes import Cause
 from mojiscope.convert.converter import Converter
+from mojiscope.convert.decisions import Read
+from mojiscope.convert.policies import OnUnmappable
 from mojiscope.document.pages import Block
 from mojiscope.document.tally import Position
 from mojiscope.history.pieces import Edit
 from mojiscope.unicode.characters import has_glyph, hex_bytes, named, shown
 
+LOSS_CAUSES = (Cause.INVALID, Cause.UNMAPPABLE, Cause.CHANGED)
 _MOST_SPELLED = 16
 
 
@@ -28,16 +31,24 @@ def kind_of(character: str, target: Charset) -> Cause:
     return Cause.UNMAPPABLE if read_back(character, target) is None else Cause.CHANGED
 
 
-def lost_in(edit: Edit, converter: Converter) -> list[str]:
+def lacking_in(edit: Edit, converter: Converter) -> list[str]:
     """The characters of an edit's text that the target cannot hold."""
     if edit.cause == Cause.LOSSY:
         return [edit.text]
     if edit.cause == Cause.KEPT:
         return []
-    text = converter.shaper.shaped(edit.text)
+    text = converter.final_text(edit)
     if edit.start == converter.document.start and converter.passes_for_bom(text):
         return [text[0]]
     return pattern.findall(text) if (pattern := converter.encoder.lossy_pattern(text)) else []
+
+
+def cause_of_lacking(character: str, converter: Converter) -> Cause:
+    return (
+        Cause.SUBSTITUTED
+        if character in converter.encoder.substitutes
+        else kind_of(character, converter.target)
+    )
 
 
 def losses_on(page: Block, converter: Converter) -> Iterator[Loss]:
@@ -46,11 +57,23 @@ def losses_on(page: Block, converter: Converter) -> Iterator[Loss]:
             data = page.data[piece.start - page.start : piece.end - page.start]
             if piece.cause == Cause.INVALID:
                 yield Loss(Cause.INVALID, piece.start, data, is_remains=piece.history is not None)
-            for character in lost_in(piece, converter):
-                yield Loss(kind_of(character, converter.target), piece.start, data, character)
+            for character in lacking_in(piece, converter):
+                if (cause := cause_of_lacking(character, converter)) != Cause.SUBSTITUTED:
+                    yield Loss(cause, piece.start, data, character)
 
 
-def describe_loss(loss: Loss, source: Charset, target: Charset) -> str:
+def describe_loss(loss: Loss, converter: Converter) -> str:
+    reads = (one for one in converter.plan.decisions if isinstance(one, Read))
+    source = next(
+        (one.charset for one in reads if one.start <= loss.offset < one.end), converter.document.charset
+    )
+    what = _what_is_lost(loss, source, converter.target)
+    if loss.character and converter.plan.unmappable == OnUnmappable.TRANSLIT:
+        return f"{what}, and becomes '{converter.encoder.stand_in(loss.character)}'"
+    return what
+
+
+def _what_is_lost(loss: Loss, source: Charset, target: Charset) -> str:
     if loss.is_remains:
         return f"{hex_bytes(loss.data[:_MOST_SPELLED])} is what is left of damaged text that lost a character"
     if loss.character is None:

@@ -88,7 +88,7 @@ class Objector:
                 f"This is {wide.name} with no BOM; {damage}.", (Remedy(Setting.SOURCE, wide.name),)
             )
         for start, end, charset in facts.utf16_regions(block):
-            if end - start >= _LEAST_REGION:
+            if end - start >= _LEAST_REGION and not self._converter.is_decided(start, end):
                 sentence = f"The text from offset {start} is {charset.name}; {damage}."
                 return Objection(sentence, (Remedy(Setting.FIX, Code.UTF16_REGION),), start)
         return None
@@ -139,7 +139,7 @@ class Objector:
         from mojiscope.convert.real_utf8 import real_utf8_in
 
         for start, end in real_utf8_in(block, lambda: self._is_all_utf8):
-            if not self._is_mended(start, end):
+            if not (self._converter.is_decided(start, end) or self._is_mended(start, end)):
                 return self._utf8_objection(self._document.between(start, end))
         return None
 

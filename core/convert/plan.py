@@ -1,5 +1,6 @@
 """Everything that a conversion is told to do."""
 
+from collections.abc import Collection
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from mojiscope.charsets.aliases import Choice
 from mojiscope.charsets.decoders import is_latin
 from mojiscope.charsets.table import UTF8, Charset, Family
 from mojiscope.codes import Code
+from mojiscope.convert.decisions import Decision, Substitute, decided, require_places
 from mojiscope.convert.policies import Bom, Declaration, Newline, Normalize, OnInvalid, OnUnmappable
 from mojiscope.document.pages import Document
 from mojiscope.errors import Problem
@@ -36,6 +38,17 @@ class Plan(NamedTuple):
     fixes: frozenset[Code] = frozenset()
     insist: bool = False
     histories: tuple[History, ...] = ()  # those that the lines may have
+    decisions: tuple[Decision, ...] = ()
+
+    @property
+    def substitutes(self) -> dict[str, str]:
+        return dict(one for one in self.decisions if isinstance(one, Substitute))
+
+    def with_decision(self, decision: Decision) -> "Plan":
+        return self._replace(decisions=decided(self.decisions, decision))
+
+    def without(self, decisions: Collection[Decision]) -> "Plan":
+        return self._replace(decisions=tuple(one for one in self.decisions if one not in decisions))
 
     @property
     def needs_planner(self) -> bool:
@@ -92,6 +105,7 @@ class Plan(NamedTuple):
             and any(history.saved_as is not UTF8 for history in self.histories)
         ):
             raise Problem(f"--history says how the file was saved, so leave out -f {source.name}")
+        require_places(self.decisions, document)
         if self.fallback:
             for charset in (self.fallback, document.charset):
                 if not charset.extends_ascii or charset.family is Family.ISO2022:
@@ -114,4 +128,5 @@ class Plan(NamedTuple):
         if self.histories:
             words += ["--history", ",".join(history.spelling for history in self.histories)]
         words += ["--fix", ",".join(sorted(self.fixes))] if self.fixes else []
+        words += [word for decision in self.decisions for word in decision.option]
         return words + (["--insist"] if self.insist else [])

@@ -42,6 +42,7 @@ class OnUnmappable(StrEnum):
     SKIP = "skip"
     XML = "xml"
     ESCAPE = "escape"
+    TRANSLIT = "translit"
 
 
 class Declaration(StrEnum):

@@ -4,14 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mojiscope.charsets.decoders import decoder_for
-from mojiscope.charsets.encoder import substitute
 from mojiscope.codes import Cause, EditCause
 from mojiscope.convert.converter import Converter
-from mojiscope.convert.losses import kind_of, lost_in
+from mojiscope.convert.losses import cause_of_lacking, lacking_in
 from mojiscope.document.pages import Block
 from mojiscope.history.pieces import Edit
-
-LOSS_CAUSES = (Cause.INVALID, Cause.UNMAPPABLE, Cause.CHANGED)
 
 
 class Written(NamedTuple):
@@ -57,16 +54,21 @@ def _origins(converter: Converter, page: Block) -> Iterator[Written]:
             for start, end, text in piece.units():
                 yield from (Written(piece.start + start, piece.start + end, b"", one) for one in text)
             continue
-        lost = lost_in(piece, converter)
-        cause = kind_of(lost[0], converter.target) if lost and piece.cause != Cause.INVALID else piece.cause
-        shaped = piece.text if piece.cause == Cause.LOSSY else converter.shaper.shaped(piece.text)
-        text = "".join(substitute(one, converter.plan.unmappable) if one in lost else one for one in shaped)
+        lacking, written = lacking_in(piece, converter), list[tuple[str, EditCause]]()
+        for character in converter.final_text(piece):
+            if character not in lacking:
+                written.append((character, piece.cause))
+            else:
+                cause = (
+                    piece.cause if piece.cause == Cause.INVALID else cause_of_lacking(character, converter)
+                )
+                written += ((one, cause) for one in converter.encoder.stand_in(character) or [""])
         # A long repair is spread over its span, so that the cursor can walk through it.
         length = piece.end - piece.start
-        for number, one in enumerate(text or [""]):
+        for number, (one, why) in enumerate(written or [("", piece.cause)]):
             start, end = (
-                (length * n // len(text) for n in (number, number + 1))
-                if 1 < len(text) <= length
+                (length * n // len(written) for n in (number, number + 1))
+                if 1 < len(written) <= length
                 else (0, length)
             )
-            yield Written(piece.start + start, piece.start + end, b"", one, cause)
+            yield Written(piece.start + start, piece.start + end, b"", one, why)

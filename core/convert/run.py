@@ -36,6 +36,7 @@ class Outcome:
     lost: Counter[str] = field(default_factory=Counter)  # by character
     lost_total: int = 0
     losses: list[Loss] = field(default_factory=list)
+    lossy_blocks: list[range] = field(default_factory=list)  # the pages among which characters are lost
     stopped_by_losses: bool = False
     objection: Objection | None = None  # a reason to stop other than a loss
     overruled: Objection | None = None  # one that `--insist` set aside
@@ -143,6 +144,7 @@ def run(
             if report.misreading and not plan.insist:
                 return Outcome(objection=report.misreading)  # counts in a wrong reading would mislead
             _add(outcome, report)
+            outcome.lossy_blocks += [pages] if report.converted.lost else []
             for loss in report.losses:
                 is_new = loss.character and loss.character not in listed and len(listed) < _MOST_FIRSTS
                 if len(outcome.losses) < most_losses or is_new:

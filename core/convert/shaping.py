@@ -7,8 +7,9 @@ from typing import AnyStr
 from mojiscope.charsets.encoder import Encoder
 from mojiscope.charsets.table import Charset, Family
 from mojiscope.codes import Cause
+from mojiscope.convert.edits import Stage
 from mojiscope.convert.plan import Plan
-from mojiscope.convert.policies import NEWLINES, Normalize
+from mojiscope.convert.policies import NEWLINES, Normalize, OnUnmappable
 from mojiscope.document.pages import Block
 from mojiscope.history.pieces import Edit
 
@@ -25,9 +26,13 @@ class Shaper:
     """Text is shaped whole for the output. The same changes are placed one by one for the preview."""
 
     def __init__(self, plan: Plan, source: Charset, encoder: Encoder) -> None:
-        self._form, self._encoder = plan.normalize, encoder
+        # The nearest spelling of e and an accent is é, where the target has that.
+        self._form = plan.normalize or (Normalize.FIT if plan.unmappable == OnUnmappable.TRANSLIT else None)
+        self._encoder = encoder
         self._newline = NEWLINES[plan.newline]
         self._next_line_ends_lines = source.family is Family.EBCDIC
+        self.stages: list[Stage] = [self._normal_form_edits] if self._form else []
+        self.stages += [self._newline_edits] if self._newline else []
 
     def shaped(self, text: str) -> str:
         if self._form == Normalize.FIT:
@@ -47,7 +52,7 @@ class Shaper:
             text = text.replace(NEXT_LINE, "\n")
         return with_newlines(text, "\r", "\n", self._newline)
 
-    def normal_form_edits(self, block: Block) -> Iterator[Edit]:
+    def _normal_form_edits(self, block: Block) -> Iterator[Edit]:
         if not self._form:
             return
         from mojiscope.convert.fitting import fitting_changes
@@ -60,8 +65,8 @@ class Shaper:
         for first, after, changed in found:
             yield Edit(*block.span(first, after), changed, Cause.NORMALIZED)
 
-    def newline_edits(self, block: Block) -> Iterator[Edit]:
+    def _newline_edits(self, block: Block) -> Iterator[Edit]:
         line_end = f"\r?[\n{NEXT_LINE}]|\r" if self._next_line_ends_lines else "\r\n?|\n"
-        for match in re.finditer(line_end, block.text) if self._newline else ():
+        for match in re.finditer(line_end, block.text):
             if match[0] != self._newline:
                 yield Edit(*block.span(*match.span()), self._newline, Cause.NEWLINE)

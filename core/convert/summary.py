@@ -8,11 +8,20 @@ from mojiscope.convert.plan import Plan
 from mojiscope.convert.policies import NEWLINES, Newline, OnInvalid, OnUnmappable
 from mojiscope.convert.run import Outcome
 from mojiscope.rules.catalogue import FIXABLE
-from mojiscope.rules.widening import wider_target
+from mojiscope.rules.widening import other_code_page, wider_target
 from mojiscope.unicode.characters import plural
 from mojiscope.unicode.normalization import normalize
 
-_DONE = {"replace": "replaced", "skip": "dropped", "escape": "escaped", "xml": "written as references"}
+_DONE = {
+    "replace": "replaced", "skip": "dropped", "escape": "escaped", "xml": "written as references",
+    "translit": "transliterated",
+}  # fmt: skip
+_DECIDED = {
+    Cause.LEFT: ("place", "left alone"),
+    Cause.PUT: ("place", "given your text"),
+    Cause.READ: ("character", "read in an encoding that you named"),
+    Cause.SUBSTITUTED: ("character", "substituted"),
+}
 
 
 def changes_made(outcome: Outcome, plan: Plan, *, plan_is_ours: bool = False) -> list[str]:
@@ -30,6 +39,11 @@ def changes_made(outcome: Outcome, plan: Plan, *, plan_is_ours: bool = False) ->
         )
     elif plan.fallback:
         said.append(f"{plural(outcome.edits[Cause.FALLBACK], 'stray sequence')} read as {plan.fallback.name}")
+    said += (
+        f"{plural(outcome.edits[cause], noun)} {done}"
+        for cause, (noun, done) in _DECIDED.items()
+        if outcome.edits[cause]
+    )
     if outcome.changed_cells:
         said.append(f"line ends changed inside {plural(outcome.changed_cells, 'quoted cell')}")
     if outcome.edits[Cause.DECLARATION]:
@@ -82,7 +96,9 @@ def _lossless_options(converter: Converter, outcome: Outcome) -> list[str]:
     best = min(forms, key=lambda form: strict.encode(forms[form])[1].total())
     if best != (converter.plan.normalize or ""):
         options.append(f"--normalize {best}")
-    wider = wider_target(target, lost, converter.read_back())
+    wider = wider_target(target, lost, converter.read_back()) or other_code_page(
+        target, lost, converter.read_back()
+    )
     if wider:
         options.append(f"-t {wider.codec if wider.name == 'windows-31j' else wider.name}")
     return [*options, f"-t {UTF8.name}"]

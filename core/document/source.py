@@ -92,6 +92,17 @@ class FileSource(Source):
         self._content.close()
 
 
+class Excerpt(Source):
+    """Some bytes of a source, as a source of their own."""
+
+    def __init__(self, whole: Source, start: int, end: int) -> None:
+        super().__init__(whole.name, b"")
+        self._whole, self._start, self.size = whole, start, end - start
+
+    def read(self, start: int, end: int) -> bytes:
+        return self._whole.read(self._start + max(start, 0), self._start + min(end, self.size))
+
+
 class Spool:
     """A pipe, copied as it arrives to a private file with no name, so that it can be read twice."""
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -84,7 +84,7 @@ def _changes(run: bytes, history: History) -> list[_Change]:
     return [_Change(start, end, text, LEFTOVER in undone and is_odd(after))]
 
 
-def shared_start(one: str, other: str) -> int:
+def shared_start(one: Sequence[str], other: Sequence[str]) -> int:
     differences = (at for at, (left, right) in enumerate(zip(one, other, strict=False)) if left != right)
     return next(differences, min(len(one), len(other)))
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from mojiscope.charsets.decoders import decoder_for
 from mojiscope.charsets.encoder import read_back
-from mojiscope.charsets.table import Charset, Family, supersets
+from mojiscope.charsets.table import CHARSETS, Charset, Family, supersets
 from mojiscope.document.pages import Document
 from mojiscope.rules.model import Remedy, Setting
 
@@ -56,13 +56,28 @@ def wider_target(target: Charset, lost: Collection[str], texts: Iterable[str]) -
 
     `texts` is the text to be written, in pieces. It is read only if some superset holds those characters.
     """
-    fitting = [wider for wider in supersets(target) if all(read_back(one, wider) == one for one in lost)]
+    fitting = [wider for wider in supersets(target) if not lacking(lost, wider)]
     pieces, seen = iter(texts), set[str]()
     while fitting and (text := next(pieces, None)) is not None:
         new = set(text) - seen
         seen |= new
         fitting = [wider for wider in fitting if all(_written_alike(one, target, wider) for one in new)]
     return fitting[0] if fitting else None
+
+
+def other_code_page(target: Charset, lost: Collection[str], texts: Iterable[str]) -> Charset | None:
+    """For a single-byte target, another of Windows or ISO that holds every character. Some bytes will differ."""
+    usual = (one for one in CHARSETS.values() if one.name.startswith(("windows-125", "iso-8859-")))
+    fitting = [one for one in usual if target.family is Family.SINGLE_BYTE and not lacking(lost, one)]
+    pieces = iter(texts)
+    while fitting and (text := next(pieces, None)) is not None:
+        characters = set(text)
+        fitting = [one for one in fitting if not lacking(characters, one)]
+    return fitting[0] if fitting else None
+
+
+def lacking(characters: Iterable[str], charset: Charset) -> list[str]:
+    return [character for character in characters if read_back(character, charset) != character]
 
 
 def _written_alike(character: str, target: Charset, wider: Charset) -> bool:

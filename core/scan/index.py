@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
 from mojiscope.charsets.table import UTF8
@@ -25,6 +25,7 @@ class Stretch(NamedTuple):
     # For each code, a bit per page that holds it. UNEXAMINED marks pages that may hold anything.
     page_bits: dict[Code | None, int]
     suspect_bits: int  # the pages that the sieve could not clear
+    page_counts: Sequence[int] = ()  # of findings, or an estimate where they were not counted; empty if none
 
 
 class Index:

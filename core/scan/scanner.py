@@ -1,5 +1,6 @@
 """One pass over a document, on all cores, that fills an index."""
 
+from array import array
 from collections import Counter
 from collections.abc import Callable, Generator
 from contextlib import closing
@@ -27,6 +28,7 @@ def scan(
         total, suspect_bits = Tally(), 0
         counts: Counter[Code] = Counter()
         page_bits: Counter[Code | None] = Counter()
+        page_counts = array("H", bytes(2 * len(pages)))
         for block_pages in document.block_ranges(pages):
             block = document.block(block_pages)
             counted = tally(block, lines=lines)
@@ -34,15 +36,18 @@ def scan(
             for page in examiner.suspect_pages(block, block_pages, counted.invalid):
                 suspect_bits |= 1 << (page - pages.start)
                 marks: set[Code | None] = {UNEXAMINED}
+                count = -(-counted.invalid // len(block_pages))
                 if budget is None or seen < budget:
                     codes = [finding.code for finding in examiner.findings(document.page(page))]
                     counts.update(codes)
                     seen += len(codes)
-                    marks = set(codes)
+                    marks, count = set(codes), len(codes)
+                page_counts[page - pages.start] = count
                 for code in marks:
                     page_bits[code] |= 1 << (page - pages.start)
+        end = document.page_start(pages.stop)
         return Stretch(
-            pages, document.page_start(pages.stop), total, dict(counts), dict(page_bits), suspect_bits
+            pages, end, total, dict(counts), dict(page_bits), suspect_bits, page_counts if page_bits else ()
         )
 
     return ordered_map(scan_stretch, document.stretch_ranges())

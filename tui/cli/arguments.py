@@ -53,6 +53,15 @@ examples:
   mojiscope explain U+10384
   mojiscope explain --hex 'E9 74 75'"""
 
+_DECISIONS = (
+    ("--leave", "OFFSET[+LENGTH]", "make no change at this place"),
+    ("--leave-all", "BEFORE[>AFTER]", "make this change nowhere"),
+    ("--put", "OFFSET+LENGTH=TEXT", "write TEXT in place of these bytes"),
+    ("--put-all", "BEFORE[>AFTER]=TEXT", "write TEXT in place of this change, everywhere"),
+    ("--read", "OFFSET+LENGTH=ENC", "read these bytes as ENC"),
+    ("--substitute", "FROM=TO", "write TO for the character FROM, if the target lacks it"),
+)
+
 # With a width given, argparse does not import shutil to find one.
 _FORMATTER = partial(argparse.RawDescriptionHelpFormatter, width=80)
 
@@ -105,6 +114,10 @@ def count(typed: str) -> int:
     if int(typed) < 0:
         raise ValueError(typed)
     return int(typed)
+
+
+def _given(option: str, typed: str) -> tuple[str, str]:
+    return option, typed
 
 
 def _inspect(parser: _Parser) -> None:
@@ -168,6 +181,16 @@ def _convert(parser: _Parser) -> None:
         help="what the lines were saved as (then read as, then saved as)",
     )
     parser.add_argument("--fix", metavar="CODE,...", action="append", default=[], help=", ".join(FIXABLE))
+    for option, form, text in _DECISIONS:
+        parser.add_argument(
+            option,
+            metavar=form,
+            dest="decisions",
+            action="append",
+            default=[],
+            help=text,
+            type=partial(_given, option),
+        )
     parser.add_argument(
         "--max-losses", metavar="N", type=count, default=1000, help="to list; 0 for all (default: 1000)"
     )

@@ -100,7 +100,8 @@ class PreviewPages(Pages):
         self.converter = converter
 
     def _cells(self, number: int) -> list[Cell]:
-        from mojiscope.convert.preview import LOSS_CAUSES, preview
+        from mojiscope.convert.losses import LOSS_CAUSES
+        from mojiscope.convert.preview import preview
 
         def mark(cause: EditCause | None) -> StyleName:
             if cause is None:

@@ -9,7 +9,7 @@ from mojiscope.diagnose.model import Diagnosis, Verdict
 from mojiscope.document.pages import Document
 from mojiscope.document.source import proposed_name
 from mojiscope.rules.model import Setting
-from mojiscope.tui.text.safe_text import path_word
+from mojiscope.tui.text.safe_text import path_word, shell_word
 
 
 def command_for(name: str, settings: Settings, output_words: Sequence[str], path: str) -> str:
@@ -18,7 +18,7 @@ def command_for(name: str, settings: Settings, output_words: Sequence[str], path
     reading = ["-f", source.charset.name] if source and not source.leaves_order_open else []
     if name == "mend" and options[:2] == ["-t", "utf-8"]:
         del options[:2]
-    return " ".join(["mojiscope", name, *reading, *options, *output_words, path_word(path)])
+    return " ".join(["mojiscope", name, *reading, *map(shell_word, options), *output_words, path_word(path)])
 
 
 def with_command(verdict: Verdict, document: Document) -> str:

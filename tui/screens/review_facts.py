@@ -69,7 +69,7 @@ class OutcomeFacts:
         return firsts + [(loss, 0) for loss in repeats]
 
     def describe(self, loss: Loss) -> str:
-        return describe_loss(loss, self._converter.document.charset, self._converter.target)
+        return describe_loss(loss, self._converter)
 
     def loss_row(self, number: int) -> Row:
         loss, count = self.losses[number]

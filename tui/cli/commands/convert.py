@@ -11,6 +11,7 @@ from typing import NamedTuple, TextIO
 from mojiscope.charsets.aliases import resolve
 from mojiscope.convert import output
 from mojiscope.convert.converter import Converter
+from mojiscope.convert.decisions import AtPlace, Leave, parse_decision
 from mojiscope.convert.objections import Objection
 from mojiscope.convert.plan import Plan
 from mojiscope.convert.policies import Bom, Declaration, Newline, Normalize, OnInvalid, OnUnmappable
@@ -38,33 +39,31 @@ def run(options: Namespace) -> int:
     return Convert(options).run()
 
 
-def _without_suffixes(name: str) -> tuple[str, bool]:
-    """An iconv name such as UTF-8//IGNORE, and whether it asks to drop what does not fit."""
+def _without_suffixes(name: str) -> tuple[str, set[str]]:
+    """An iconv name such as UTF-8//IGNORE, and what it asks for."""
     name, _, suffixes = name.partition("//")
     asked = set(suffixes.upper().replace(",", " ").replace("/", " ").split())
-    if asked - {"IGNORE"}:
-        raise Problem(
-            f"//{min(asked - {'IGNORE'})} is not supported: mojiscope never picks look-alikes for you; "
-            "use --unmappable replace, xml, escape or skip"
-        )
-    return name, bool(asked)
+    if unknown := asked - {"IGNORE", "TRANSLIT"}:
+        raise Problem(f"//{min(unknown)} is not supported; use //TRANSLIT, //IGNORE or --unmappable")
+    return name, asked
 
 
 def plan_from(options: Namespace) -> Plan:
-    target, ignore = _without_suffixes(options.target)
-    lossy = "skip" if ignore or options.c else "stop"
+    target, suffixes = _without_suffixes(options.target)
+    lossy = "skip" if "IGNORE" in suffixes or options.c else "stop"
     return Plan(
         target=None if target.lower() == "same" else resolve(target),
         bom=Bom(options.bom) if options.bom else None,
         newline=Newline(options.newline),
         invalid=OnInvalid(options.invalid or lossy),
-        unmappable=OnUnmappable(options.unmappable or lossy),
+        unmappable=OnUnmappable(options.unmappable or ("translit" if "TRANSLIT" in suffixes else lossy)),
         declaration=Declaration(options.declaration) if options.declaration else None,
         normalize=Normalize(options.normalize) if options.normalize else None,
         fallback=resolve(options.fallback).charset if options.fallback else None,
         fixes=parse_codes(",".join(options.fix), FIXABLE),
         insist=options.insist,
         histories=parse_histories(",".join(options.history)),
+        decisions=tuple(dict.fromkeys(parse_decision(*given) for given in options.decisions)),
     )
 
 
@@ -85,6 +84,10 @@ class Convert:
 
     def run(self) -> int:
         paths = self._destinations.paths
+        if len(paths) > 1 and any(isinstance(one, AtPlace) for one in self.settings.plan.decisions):
+            raise Problem(
+                "the offsets of --leave, --put and --read are those of one file; convert it by itself"
+            )
         if len(paths) > 1 and self._destinations.is_one_stream and not self.options.diff:
             return self._join(paths)
         return for_each(paths, self._convert)
@@ -101,6 +104,12 @@ class Convert:
         if follows_another:  # a second BOM in one stream would be content
             settings = settings.with_plan(settings.plan._replace(bom=Bom.REMOVE))
         job = self.prepare(source, settings)
+        # A mistyped offset would let through the very change that it was meant to stop.
+        has_leaves = not job.stop and any(isinstance(one, Leave) for one in settings.plan.decisions)
+        for idle in job.converter.decider.idle_leaves() if has_leaves else ():
+            raise Problem(
+                f"--leave {idle.start}: nothing would change there; `mojiscope check` gives the offsets"
+            )
         destination = None if self.options.diff else self._destinations.of(source, job.converter.target)
         if destination is None and output.is_source(os.fstat(1), source):
             raise Problem(f"standard output is {source.name} itself; use --in-place")

@@ -86,6 +86,7 @@ class ConversionReport:
                 f"To keep the characters that {self.converter.target.name} would lose: {alternatives}"
             )
             ways.append("To go on without them: --unmappable replace, skip, xml or escape")
+            ways.append("To spell them otherwise: --unmappable translit, or --substitute FROM=TO")
         return ways
 
     def summarise(self, output_words: Sequence[str]) -> None:
@@ -158,7 +159,7 @@ def _list_losses(converter: Converter, outcome: Outcome) -> None:
         remark(
             (f"{document.source.name}:{first.position.line}:{first.position.column}: ", "title"),
             (first.kind, "error" if outcome.stopped_by_losses else "warning"),
-            f" at offset {first.offset}: {describe_loss(first, document.charset, converter.target)}{times}{also}",
+            f" at offset {first.offset}: {describe_loss(first, converter)}{times}{also}",
         )
     if len(groups) > _MOST_GROUPS or outcome.lost.keys() - {loss.character for loss in outcome.losses}:
         remark("  and more; --json --max-losses 0 lists every one")

@@ -1,0 +1,1 @@
+"""Two files compared by code point, each in its own encoding."""
