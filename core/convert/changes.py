@@ -78,17 +78,13 @@ class PageChanges:
         # The end of the page before's last edit is counted there. The end of a run of NULs is not.
         first = self.pieces[0] if self.pieces else None
         before = converter.mended(number - 1).pieces[-1:] if first and number and is_rest(first) else []
-        self._skips_first = bool(first and before and joined(before[0], first))
+        self.starts_with_rest = bool(first and before and joined(before[0], first))
 
     def edits(self) -> Iterator[tuple[int, Edit]]:
         """Each with its number among the pieces."""
         for index, piece in enumerate(self.pieces):
-            if isinstance(piece, Edit) and (index or not self._skips_first):
+            if isinstance(piece, Edit) and (index or not self.starts_with_rest):
                 yield index, piece
-
-    def __iter__(self) -> Iterator[InContext]:
-        for index, edit in self.edits():
-            yield from (self.in_context(index, change) for change in self.changes_of(edit))
 
     def changes_of(self, edit: Edit) -> Iterator[Change]:
         converter = self._converter

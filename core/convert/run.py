@@ -51,6 +51,12 @@ class Outcome:
         return self.edits[Cause.INVALID] + self.lost_total
 
     @property
+    def change_count(self) -> int:
+        """Of repairs and decisions, without line ends and normal forms."""
+        unchanged = (Cause.INVALID, Cause.KEPT, Cause.LEFT)
+        return sum(count for cause, count in self.edits.items() if cause not in unchanged)
+
+    @property
     def is_refused(self) -> bool:
         return self.stopped_by_losses or self.objection is not None
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from operator import itemgetter
 from typing import NamedTuple
 
 from mojiscope.charsets.decoders import decoder_for
@@ -10,9 +11,11 @@ from mojiscope.charsets.decoders.base import is_mark
 from mojiscope.charsets.encoder import substitute
 from mojiscope.charsets.table import CHARSETS, UTF8, Charset
 from mojiscope.document.pages import Block
+from mojiscope.rules.facts import Facts
 from mojiscope.unicode.characters import category, has_glyph
 
-_NEARBY = 1 << 19  # bytes on either side, in which the same word is sought whole
+# On either side, in which the same word is sought whole. Fewer where they must be mended first.
+_NEARBY_PAGES, _MENDED_PAGES = 128, 24
 _MOST_WORDS, _MOST_LETTERS = 3, 4
 _USUAL_PAGES = ("windows-1252", "windows-1250", "ibm850", "macintosh")
 _LATIN_LETTERS = [chr(code) for code in range(0xC0, 0x100) if chr(code).isalpha()]
@@ -41,15 +44,33 @@ def substitutes_for(character: str, target: Charset) -> list[Replacement]:
     )
 
 
-def replacements_for(source: Block, left: str, right: str, likely: Iterable[Charset]) -> list[Replacement]:
-    """For some bytes between two texts. `likely` are the encodings that the file is believed to hold."""
-    readings = list(_readings(source, dict.fromkeys([*likely, *map(CHARSETS.__getitem__, _USUAL_PAGES)])))
-    guesses = list(_guesses(source, left, right))
+def replacements_for(source: Block, left: str, right: str, facts: Facts) -> list[Replacement]:
+    """For some bytes between two texts."""
+    believed = (
+        [one.saved_as for one in facts.repair.histories if not one.saved_as.is_unicode]
+        if facts.repair
+        else []
+    )
+    readings = list(_readings(source, dict.fromkeys([*believed, *map(CHARSETS.__getitem__, _USUAL_PAGES)])))
+    guesses = list(_guesses(source, left, right, facts))
     # Amid a word, a lone E9 is é far more often than it is the start of a Chinese character.
     is_cut_off = not right[:1].isalpha()
     ranked = [*guesses, *readings] if is_cut_off else [*readings, *guesses]
     last = [Replacement("\ufffd", "the mark of a lost character")] if readings or guesses else []
     return distinct([*ranked, *last, Replacement("", "nothing")])
+
+
+def likely_readings(data: bytes) -> list[Charset]:
+    """The encodings in which some bytes are valid, by how much like language they then are. One for each text."""
+    from mojiscope.language.model import model
+
+    readings: dict[str, Charset] = {}
+    for charset in CHARSETS.values():
+        text = decoder_for(charset).decode(data)
+        if not any(map(is_mark, text)):
+            readings.setdefault(text, charset)
+    costs = model().best_costs(list(readings)).tolist()
+    return [charset for _, charset in sorted(zip(costs, readings.values(), strict=True), key=itemgetter(0))]
 
 
 def distinct(replacements: Iterable[Replacement]) -> list[Replacement]:
@@ -68,15 +89,25 @@ def _readings(source: Block, charsets: Iterable[Charset]) -> Iterator[Replacemen
             yield Replacement(text, f"these bytes in {charset.name}")
 
 
-def _guesses(source: Block, left: str, right: str) -> Iterator[Replacement]:
+def _text_around(offset: int, facts: Facts) -> str:
+    """Mended, so that a damaged word is never offered."""
+    document, here = facts.document, facts.document.page_number(offset)
+    reach = _MENDED_PAGES if facts.repair else _NEARBY_PAGES
+    pages = range(max(here - reach, 0), min(here + reach + 1, document.page_count))
+    if not facts.repair:
+        return document.block(pages).decode("replace")
+    text = "".join(piece.text for number in pages for piece in facts.mender.mended(number).pieces)
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)
+
+
+def _guesses(source: Block, left: str, right: str, facts: Facts) -> Iterator[Replacement]:
     document = source.document
     cut = _CUT.fullmatch(source.data) if document.charset is UTF8 else None
     if not (cut or source.text in ("\ufffd", "?")):
         return
     from mojiscope.language.model import model
 
-    first, last = (document.page_number(source.start + step) for step in (-_NEARBY, _NEARBY))
-    nearby, start = document.block(range(first, last + 1)).decode("ignore"), source.data if cut else b""
+    nearby, start = _text_around(source.start, facts), source.data if cut else b""
     head, tail = re.split(r"\W", left)[-1], re.split(r"\W", right)[0]
     # A field's limit may have cut off more than the one character.
     gap = r"[^\0-\x7f]" + (r"\w*" if cut and not tail else "")

@@ -18,7 +18,7 @@ REACH = 2000
 _GLANCE = 8
 # A line this long does not match another by chance.
 _TELLING = 12
-_MOST_LISTED = {Way.CHARACTERS: 2000, Way.NORMAL_FORM: 500, Way.LINE_END: 3}
+_MOST_LISTED = {Way.CHARACTERS: 2000, Way.NORMAL_FORM: 500, Way.LINE_END: 1}
 _LONGEST_KEPT, _LONGEST_HUNK = 80, 4000  # characters
 _LEAST_LIKENESS = 0.6
 

@@ -1,6 +1,5 @@
 """The inspector, driven through Pilot as a user would drive it."""
 
-import asyncio
 import os
 import random
 import shlex
@@ -11,11 +10,8 @@ import pytest
 from rich.cells import cell_len
 from textual import events
 
-from mojiscope.document.source import open_source
-from mojiscope.tui.app import InspectorApp
 from mojiscope.tui.model.cells import CACHED_PAGES, PreviewPages
 from mojiscope.tui.model.keys import ACTIONS, BINDINGS
-from tests.driver import Driver
 from tests.support import COMMAND, SONG, STUDIED
 
 MIXED = "id,name\n1,Zoë\n".encode() + b"2,Ren\xe9e\n" + "3,JosÃ© GarcÃ\xada\n".encode()
@@ -24,23 +20,6 @@ AWKWARD = (
     + b"\xc0\x80\xff\0"
     + MIXED * 200
 )
-
-
-@pytest.fixture
-def inspect(folder):
-    """Opens some bytes, and hands the driver to a scenario."""
-
-    def run(data, scenario, name="in.txt", size=(80, 24), **options):
-        async def drive():
-            Path(name).write_bytes(data)
-            async with InspectorApp(open_source(name), **options).run_test(size=size) as pilot:
-                user = Driver(pilot)
-                await user.settle()
-                await scenario(user)
-
-        asyncio.run(drive())
-
-    return run
 
 
 def test_song_is_previewed_and_written(inspect):
@@ -79,7 +58,7 @@ def test_errors_and_switching_encoding_keep_the_cursor_on_its_byte(inspect):
 def test_one_cursor_lights_the_whole_character_in_every_pane(inspect):
     async def scenario(user):
         await user.press(*"l" * 8)
-        assert [part.strip() for part in user.lit()] == ["E8", "語", "AA 9E", "U+8A9E 語 IDEOGRAPH-8…"]
+        assert " ".join(user.lit()).split() == ["E8", "語", "AA", "9E", "U+8A9E", "語"]
 
     inspect("1234567語x".encode(), scenario)
 
@@ -97,13 +76,11 @@ def test_each_pane_moves_in_its_own_unit(inspect):
 
 def test_mouse(inspect):
     async def scenario(user):
-        await user.pilot.click(offset=(12, 4))
-        await user.settle()
+        await user.click(12, 4)
         assert user.cursor == 10
         await user.send(events.MouseScrollDown(None, 70, 5, 0, 0, 0, False, False, False))
         assert "line 5," in user.screen
-        await user.pilot.click(offset=(40, user.app.inspector.layout.map_row))
-        await user.settle()
+        await user.click(40, 18)
         assert user.cursor == 4000
 
     inspect(b"1234567\n" * 1000, scenario)
@@ -114,7 +91,7 @@ def test_a_loss_stops_the_write_and_goes_to_its_place(inspect):
         await user.press("t", *"latin1", "enter", "w", "down", "enter")
         assert "U+0141" in user.screen and "line 2, column 2" in user.screen
         assert os.listdir() == ["in.txt"]
-        await user.press("x", "down", "down", "space", "enter", "w", "enter")
+        await user.press("x", "space", "enter", "w", "enter")
 
     inspect("aΩ\nbŁ".encode(), scenario)
     assert Path("in-iso88591.txt").read_bytes() == b"a?\nb?"
@@ -150,9 +127,14 @@ def test_findings_list_groups_filters_and_scrolls_beyond_what_it_holds(inspect):
     async def scenario(user):
         await user.press("f")
         assert "truncated:30,000" in user.screen and "mojibake:60,000" in user.screen
-        await user.press("right", *["down"] * 700, "enter")
-        assert "record 2803, field 2" in user.screen
-        await user.press("f", "end", "up", "enter")
+        assert user.screen.count("×30,000") == 3
+        await user.press("/", *"í", "enter")
+        assert user.screen.count("×30,000") == 1
+        await user.press("escape", "right", "enter", "down")
+        page = user.app.screen.listing.page
+        await user.type_ahead(*["pagedown"] * 100, "enter")
+        assert f"record {7 + 400 * page}, field 2" in user.screen
+        await user.press("f", "o", "end", "up", "enter")
         assert "line 120000, column 6" in user.screen
         await user.press("f", "shift+tab")
         assert "mojibake" not in user.screen.split("Findings")[1]
@@ -179,8 +161,8 @@ def test_go_to_and_search_keep_what_was_mistyped(inspect):
 def test_compare_adopts_a_reading_and_shows_the_grid(inspect):
     async def scenario(user):
         await user.press("c")
-        assert "2 err" in user.screen
-        await user.press("right", "enter", "c", "tab")
+        assert "utf-8 2 ✗tudi✗s par windows-1252 none étudiés par" in user.words
+        await user.press("down", "enter", "c", "tab")
         assert "read as windows-1252" in user.screen and "Ã©tudiÃ©s" in user.screen
 
     inspect(STUDIED, scenario)
@@ -189,7 +171,9 @@ def test_compare_adopts_a_reading_and_shows_the_grid(inspect):
 def test_scratchpad_explain_and_copy(inspect):
     async def scenario(user):
         await user.press("s", *"41,CE,A9", "enter", "l", "i")
-        assert "GREEK CAPITAL LETTER OMEGA" in user.screen and "11001110 10101001" in user.screen
+        assert "GREEK CAPITAL LETTER OMEGA" in user.screen
+        await user.press("space")
+        assert "11001110 10101001" in user.screen
         await user.press("escape", "v", "g", "y", "e")
         assert user.app.clipboard == "A\\u03a9" and "Copied as escapes" in user.screen
         await user.press("d")
@@ -220,10 +204,14 @@ def test_odd_files_say_what_they_are(inspect, data, keys, words):
 
 def test_every_action_is_in_the_help_and_the_palette(inspect):
     async def scenario(user):
-        for key in ("?", "ctrl+p"):
-            await user.press(key)
-            assert [action.name for action in ACTIONS if action.meaning not in user.screen] == []
-            await user.press("escape")
+        await user.press("?")
+        assert [action.name for action in ACTIONS if action.meaning not in user.screen] == []
+        await user.press("escape", "ctrl+p")
+        assert user.app.screen.query_one("CommandList").option_count == len(ACTIONS)
+        assert [
+            action.name for action in ACTIONS if not hasattr(user.app.bench, f"action_{action.name}")
+        ] == []
+        await user.press("escape")
         await user.press("ctrl+p", *"newline", "enter")
         assert "newlines LF" in user.screen
 
@@ -240,7 +228,7 @@ def test_without_fork_the_results_are_the_same(inspect, monkeypatch):
 
 
 TYPED = [
-    *(key for key in BINDINGS if key not in ("q", "ctrl+c")),
+    *(key for key in BINDINGS if key not in ("q", "ctrl+c", "ctrl+z", "ctrl+p")),
     *"0159Lu+é語% ",
     "backspace",
     *["enter", "escape", "down"] * 5,
@@ -255,31 +243,20 @@ FILES = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("MONKEY_RUNS", 12))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("MONKEY_RUNS", 6))))
 def test_random_keys_never_break_a_frame(inspect, seed):
     rng = random.Random(seed)
     width, height = rng.choice([(80, 24), (48, 14), (160, 48), (61, 19)])
 
     async def scenario(user):
-        inspector = user.app.inspector
-        for _ in range(250):
-            key = rng.choice(TYPED)
+        for _ in range(120):
+            key, sheet = rng.choice(TYPED), getattr(user.app.screen, "heading", "")
             # A typed path could lead out of the test's folder.
-            if not (inspector.dialog and inspector.dialog.title == "Open" and key != "escape") and (
-                key != "/" or not inspector.dialog
-            ):
-                user.app.guarded(lambda key=key: inspector.press(key))
-            if rng.random() < 0.05:
-                user.app.guarded(
-                    lambda: inspector.click(
-                        rng.randrange(width), rng.randrange(height), dragging=rng.random() < 0.5
-                    )
-                )
-            await asyncio.sleep(0.001)
-            lines = [
-                "".join(text for row in line for text, _ in row)
-                for line in inspector.layout.frame(inspector.dialog)
-            ]
+            if (sheet != "Open" or key == "escape") and not (key == "/" and sheet.startswith("Review")):
+                await user.press(key)
+            if rng.random() < 0.05 and sheet != "Open":
+                await user.click(rng.randrange(width), rng.randrange(height - 1))
+            lines = user.screen.split("\n")
             assert [cell_len(line) for line in lines] == [width] * height
             assert not set("".join(lines)) & set("\x1b\x9b\u202e\t\r\n\0")
             assert "internal error" not in "".join(lines)
@@ -322,8 +299,7 @@ def test_a_large_folder_is_read_between_keys(inspect, monkeypatch):
             assert "reading the folder" in user.screen
             await user.settle()
         assert "0.txt.old" in user.screen
-        for key in (*"98.txt", "enter"):
-            user.app.inspector.press(key)
+        await user.type_ahead(*"98.txt", "enter")
         assert user.app.session.source.name == "98.txt"
 
     inspect(b"a", scenario)

@@ -3,7 +3,6 @@ from pathlib import Path
 import pytest
 
 from tests.support import damage, mend
-from tests.tui.test_inspector import inspect  # noqa: F401
 
 FRENCH = "Le café de la rue était fermé, déjà à côté.\n"
 RUSSIAN = "Поезд пришёл на станцию поздно вечером.\n"
@@ -21,7 +20,7 @@ DAMAGED = {
 
 
 @pytest.mark.parametrize("kind", DAMAGED)
-def test_the_screen_writes_what_mend_writes(inspect, kind):  # noqa: F811
+def test_the_screen_writes_what_mend_writes(inspect, kind):
     async def scenario(user):
         assert "Press m to mend" in user.screen
         await user.press("m", "w", "enter")
@@ -32,7 +31,7 @@ def test_the_screen_writes_what_mend_writes(inspect, kind):  # noqa: F811
     assert Path("in-utf8.txt").read_bytes() == expected
 
 
-def test_an_unsure_plan_offers_its_readings_and_applies_none_unasked(inspect):  # noqa: F811
+def test_an_unsure_plan_offers_its_readings_and_applies_none_unasked(inspect):
     async def scenario(user):
         assert "Press m to choose a reading" in user.screen
         await user.press("m")
@@ -45,7 +44,7 @@ def test_an_unsure_plan_offers_its_readings_and_applies_none_unasked(inspect):  
     assert Path("in-utf8.txt").read_text("utf-8") == "Malal’s\n"
 
 
-def test_the_review_says_what_is_still_in_the_output(inspect):  # noqa: F811
+def test_the_review_says_what_is_still_in_the_output(inspect):
     async def scenario(user):
         await user.press("m", "w")
         assert "zero-width" in user.screen.split("Remains")[1]
@@ -53,14 +52,14 @@ def test_the_review_says_what_is_still_in_the_output(inspect):  # noqa: F811
     inspect(FRENCH.encode("cp1252") + "un\u200bmot\n".encode(), scenario)
 
 
-def test_a_long_story_shows_that_it_is_cut(inspect):  # noqa: F811
+def test_a_long_story_shows_that_it_is_cut(inspect):
     async def scenario(user):
         assert user.screen.splitlines()[3].rstrip().endswith("…")
 
     inspect(DAMAGED["stray and mojibake"] + DAMAGED["three encodings"], scenario)
 
 
-def test_a_long_region_keeps_its_byte_order_far_from_its_start(inspect):  # noqa: F811
+def test_a_long_region_keeps_its_byte_order_far_from_its_start(inspect):
     async def scenario(user):
         await user.press("m", ":", *"200000", "enter")
         assert "utf-16le" in user.screen and "utf-16be" not in user.screen and "Knöpfe" in user.screen
@@ -68,7 +67,7 @@ def test_a_long_region_keeps_its_byte_order_far_from_its_start(inspect):  # noqa
     inspect(b"head\n" + (GERMAN * 2600).encode("utf-16-le"), scenario)
 
 
-def test_a_plan_from_a_sample_is_held_against_the_whole_file(inspect, monkeypatch):  # noqa: F811
+def test_a_plan_from_a_sample_is_held_against_the_whole_file(inspect, monkeypatch):
     monkeypatch.setattr("mojiscope.diagnose.verdict._telling_pages", lambda index: [0])
     monkeypatch.setattr("mojiscope.diagnose.planner.FIRST_PAGES", 2)
     french = (FRENCH * 300).encode("cp1252")

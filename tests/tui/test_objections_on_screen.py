@@ -3,12 +3,11 @@ from pathlib import Path
 from mojiscope.charsets.aliases import resolve
 from mojiscope.convert.settings import Settings
 from mojiscope.tui.model.state import State
-from tests.tui.test_inspector import inspect  # noqa: F401
 
 AS_LATIN1 = State(Settings(resolve("latin1")))
 
 
-def test_the_review_objects_and_offers_the_right_reading(inspect):  # noqa: F811
+def test_the_review_objects_and_offers_the_right_reading(inspect):
     async def scenario(user):
         await user.press("w")
         assert "UTF-8 already" in user.screen
@@ -20,7 +19,7 @@ def test_the_review_objects_and_offers_the_right_reading(inspect):  # noqa: F811
     assert Path("in-utf8.txt").read_text("utf-8") == "café\n"
 
 
-def test_going_ahead_is_asked_once_more(inspect):  # noqa: F811
+def test_going_ahead_is_asked_once_more(inspect):
     async def scenario(user):
         await user.press("w", "ctrl+g")
         assert "all the same?" in user.screen

@@ -153,9 +153,9 @@ def test_escape_cancels_a_write(opened):
 
 def test_an_internal_error_prints_nothing_of_the_file(folder):
     Path("in.txt").write_text("secret")
-    code = """from mojiscope.tui import inspector
+    code = """from mojiscope.tui.screens.bench import Bench
 from mojiscope.tui.cli import main as cli
-inspector.Inspector.do_left = lambda self: int(self.session.document.head)
+Bench.action_left = lambda self: int(self.session.document.head)
 cli.main()"""
     with Terminal([sys.executable, "-c", code, "in.txt"]) as terminal:
         terminal.wait_for("secret")

@@ -21,6 +21,7 @@ commands, each with its own --help:
 examples:
   mojiscope orders.csv                 open the inspector; ? lists its keys
   mojiscope orders.csv --at 120:7      at a position that check printed
+  mojiscope --diff old.txt new.txt     why two files that look the same differ
   zcat log.gz | mojiscope -            inspect a pipe
   mojiscope ./check                    a file that is named like a command
 
@@ -70,8 +71,10 @@ class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise Problem(f"{message}; see `{self.prog} --help`")
 
-    def paths(self, name: str, count: str, text: str) -> None:
-        action: Any = self.add_argument(name, nargs=count, metavar=name.upper().rstrip("S"), help=text)
+    def paths(self, name: str, count: str | int, text: str) -> None:
+        action: Any = self.add_argument(
+            name, nargs=count, metavar=name.upper().rstrip("S") if name.isalpha() else "FILE", help=text
+        )
         action.complete = {"bash": "_shtab_compgen_files", "zsh": "_files", "tcsh": "f"}
 
     def source(self, default: str = "by the BOM, else UTF-8") -> None:
@@ -124,6 +127,7 @@ def _inspect(parser: _Parser) -> None:
     parser.paths("file", "?", "the file to inspect; - for a pipe; none for a file picker and scratchpad")
     parser.source()
     parser.target()
+    parser.paths("--diff", 2, "compare two files by code point; -f A,B names each one's encoding")
     parser.add_argument("--at", metavar="POSITION", help="start at 0x1F40, 8000, 50%%, L120 or 120:7")
     parser.flag("--ascii", text="draw with ASCII only (automatic in a non-UTF-8 locale)")
     parser.add_argument("--version", action="version", version=f"mojiscope {__version__}")

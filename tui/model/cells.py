@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from mojiscope.charsets.decoders.base import is_mark
-from mojiscope.codes import EditCause
+from mojiscope.codes import Cause, EditCause
 from mojiscope.document.pages import Document
 from mojiscope.rules.catalogue import FAULTS
 from mojiscope.rules.model import Finding, Severity
@@ -18,6 +18,7 @@ from mojiscope.tui.text.pictures import is_blank
 from mojiscope.tui.text.styles import StyleName
 
 if TYPE_CHECKING:
+    from mojiscope.convert.changes import InContext, PageChanges
     from mojiscope.convert.converter import Converter
 
 CACHED_PAGES = 8
@@ -98,6 +99,21 @@ class PreviewPages(Pages):
     def __init__(self, converter: "Converter") -> None:
         super().__init__(converter.document)
         self.converter = converter
+        self._changes = lru_cache(2)(self._changes_on)
+
+    def _changes_on(self, number: int) -> "PageChanges":
+        from mojiscope.convert.changes import PageChanges
+
+        return PageChanges(self.converter, number)
+
+    def changes_at(self, offset: int) -> "list[InContext]":
+        """The change of a byte, then any loss that follows from it."""
+        number = self.document.page_number(offset)
+        found = self._changes(number).at(offset)
+        # A change that a seam has cut belongs to the page before.
+        return found or (
+            self._changes(number - 1).at(offset) if self._changes(number).starts_with_rest else []
+        )
 
     def _cells(self, number: int) -> list[Cell]:
         from mojiscope.convert.losses import LOSS_CAUSES
@@ -106,7 +122,7 @@ class PreviewPages(Pages):
         def mark(cause: EditCause | None) -> StyleName:
             if cause is None:
                 return ""
-            return "error" if cause in LOSS_CAUSES else "changed"
+            return "error" if cause in LOSS_CAUSES else "note" if cause == Cause.LEFT else "changed"
 
         return [
             Cell(

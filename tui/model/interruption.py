@@ -1,37 +1,32 @@
 """Abandoning the screen's own work in hand when the program is told to end.
 
-Only our own actions are cut short. Textual's code never is, so it can still restore the terminal.
+Only our own actions are cut short. Textual's loop never is, so it can still restore the terminal.
 """
-
-from collections.abc import Callable
 
 from mojiscope.system.processes import are_signals_held
 
-_depth = 0
 
-
-class _Interrupted(BaseException):
+class Interrupted(BaseException):
     """Not an Exception, so that nothing on the way takes it for a failure."""
 
 
-def interruptibly(action: Callable[[], object]) -> None:
-    global _depth
-    outer = _depth
-    try:
-        try:
-            _depth = outer + 1
-            action()
-        finally:
-            _depth = outer
-    except _Interrupted:
-        _depth = outer
-        if outer:
-            raise
+class _Interruptible:
+    """Whoever enters this must catch Interrupted around it."""
+
+    depth = 0
+
+    def __enter__(self) -> None:
+        self.depth += 1
+
+    def __exit__(self, *error: object) -> None:
+        self.depth = max(self.depth - 1, 0)
+
+
+interruptible = _Interruptible()
 
 
 def interrupt() -> None:
     """For a signal's handler."""
-    global _depth
-    if _depth and not are_signals_held():
-        _depth = 0
-        raise _Interrupted
+    if interruptible.depth and not are_signals_held():
+        interruptible.depth = 0
+        raise Interrupted

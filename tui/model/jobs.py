@@ -6,7 +6,7 @@ import pickle
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from io import BytesIO
 from select import select
@@ -16,12 +16,13 @@ from mojiscope.convert.draft import remove_drafts
 from mojiscope.errors import Problem, describe_bug
 from mojiscope.system.children import fork, send
 from mojiscope.system.processes import ENDING_SIGNALS, reap, signal_child, signals_held
-from mojiscope.tui.model.interruption import interruptibly
+from mojiscope.tui.model.interruption import Interrupted, interruptible
 
 Message = TypeVar("Message")
 Emit = Callable[[Message], None]
 Work = Callable[[Emit[Message]], None]
 
+_FIRST_INTERVAL, _LONGEST_INTERVAL = 0.15, 1.5
 _SLICE, _RETRY = 0.012, 0.03
 # Seconds for cancelled jobs to clean up when the program ends. One that is stopped or stuck is then killed.
 _GRACE = 1.0
@@ -83,8 +84,9 @@ class Job:
         """A limit on processes counts threads too. Then the work is done here after all, and keys wait."""
 
         def serve_here() -> None:
-            if self.is_running:
-                interruptibly(lambda: self._serve(self._take))
+            with suppress(Interrupted), interruptible:
+                if self.is_running:
+                    self._serve(self._take)
             if self in _live:
                 self._end()
 
@@ -134,7 +136,10 @@ class Job:
         if not chunk:
             self._end()
             return
-        stream = BytesIO(self._buffer + chunk)
+        self._buffer += chunk
+        if not chunk.endswith(pickle.STOP):
+            return  # the rest of a long message is on its way
+        stream = BytesIO(self._buffer)
         while not self._cancelled:
             whole = stream.tell()
             try:
@@ -173,6 +178,18 @@ class Job:
         if self._pid:
             signal_child(self._pid, signal.SIGKILL)
         self._clean_up()
+
+
+def emit_now_and_then(states: Iterable[Message], emit: Emit[Message]) -> None:
+    """The first at once, the last always, and the others ever more seldom: each may be large."""
+    interval, due, unsent = _FIRST_INTERVAL, 0.0, list[Message]()
+    for state in states:
+        unsent = [state]
+        if time.monotonic() >= due:
+            emit(unsent.pop())
+            due, interval = time.monotonic() + interval, min(interval * 1.5, _LONGEST_INTERVAL)
+    for state in unsent:
+        emit(state)
 
 
 def are_idle() -> bool:

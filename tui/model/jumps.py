@@ -1,10 +1,10 @@
 """Moves that may have to wait for the scan or a search: to a finding, a place or a match."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterable, Iterator
 
 from mojiscope.document.user_input import Place
 from mojiscope.errors import Problem
-from mojiscope.rules.model import Finding
+from mojiscope.rules.model import Finding, Severity
 from mojiscope.tui.model.jobs import Emit, Progress
 from mojiscope.tui.model.session import Session
 
@@ -15,37 +15,72 @@ def _arrive(session: Session, offset: int, remark: str = "") -> None:
 
 
 def to_finding(session: Session, *, backwards: bool) -> None:
+    """Or to a character that the target lacks, if that comes first."""
     survey, cell = session.survey, session.cell
-    codes, cursor = survey.codes, cell.start if cell else 0
+    cursor = cell.start if cell else 0
 
     def steps() -> Iterator[bool]:
         for offset, remark in (
             (cursor, ""),
             (survey.document.size if backwards else -1, _wrapped(backwards)),
         ):
-            for found in survey.hunt(offset, codes, backwards=backwards):
+            finding = None
+            for found in survey.hunt(offset, survey.codes, backwards=backwards):
                 if isinstance(found, Finding):
-                    _arrive(session, found.offset, remark)
-                    return
+                    finding = found.offset
+                    break
                 session.say("Looking for the next finding; Esc cancels.", "dim")
                 yield found
-        session.say("No errors or warnings in this reading.", "good")
+            loss = yield from _nearest_loss(session, offset, finding, backwards=backwards)
+            if (nearest := finding if loss is None else loss) is not None:
+                _arrive(session, nearest, remark)
+                return
+        notes = survey.totals()[Severity.NOTE].number
+        session.say(f"No errors or warnings in this reading{'; f lists the notes' * bool(notes)}.", "good")
 
     session.pursuit = session.start_errand(steps())
+
+
+def _nearest_loss(
+    session: Session, offset: int, limit: int | None, *, backwards: bool
+) -> Generator[bool, None, int | None]:
+    """Between two offsets."""
+    document, step = session.document, -1 if backwards else 1
+    if session.state.settings.plan.charset_for(document.charset).is_utf:
+        return None
+    from mojiscope.convert.audit import places
+
+    while not (converter := session.converter):
+        if isinstance(session.trial, Problem):
+            return None
+        yield True
+    limit = (-1 if backwards else document.size) if limit is None else limit
+    between = range(document.page_number(offset), document.page_number(limit) + step, step)
+    pages: Iterable[int] = between
+    if outcome := session.outcome:
+        lossy = (page for block in outcome.lossy_blocks[::step] for page in block[::step])
+        pages = (page for page in lossy if page in between)
+    for found in places(converter, pages, lambda change: change.is_loss and change.is_lacking):
+        for place in found[::step]:
+            if offset * step < place.offset * step < limit * step:
+                return place.offset
+        session.say("Looking for the next loss; Esc cancels.", "dim")
+        yield False
+    return None
 
 
 def _wrapped(backwards: bool) -> str:
     return "Wrapped around to the end." if backwards else "Wrapped around to the start."
 
 
-def to_place(session: Session, place: Place) -> None:
+def to_place(session: Session, place: Place, remark: str = "") -> None:
     from mojiscope.scan.navigate import offset_of
 
     def steps() -> Iterator[bool]:
         while (offset := offset_of(place, session.survey.index)) is None:
             session.say(f"Waiting for the scan to reach line {place.line:,}; Esc cancels.", "dim")
             yield session.survey.wait()
-        _arrive(session, offset)
+        _arrive(session, offset, remark)
 
     session.pursuit = session.start_errand(steps())
 

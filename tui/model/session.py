@@ -1,9 +1,14 @@
 """The open file and the state, with everything that follows from the two."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
+from mojiscope.codes import Code
+from mojiscope.convert.decisions import AtPlace, Leave
+from mojiscope.convert.plan import Plan
+from mojiscope.convert.policies import Declaration
 from mojiscope.convert.settings import Settings
 from mojiscope.diagnose.advice import advise
 from mojiscope.diagnose.second_look import SampledPlan
@@ -13,18 +18,24 @@ from mojiscope.errors import Problem
 from mojiscope.rules.catalogue import FIXABLE
 from mojiscope.rules.model import Advice, Remedy, Setting
 from mojiscope.tui.model.cells import Cell, PreviewPages
-from mojiscope.tui.model.jobs import Emit, Errand, Job, Message, Progress, Work
+from mojiscope.tui.model.inquiry import Inquiry
+from mojiscope.tui.model.jobs import Emit, Errand, Job, Message, Progress, Work, emit_now_and_then
 from mojiscope.tui.model.state import State, StateChanges
 from mojiscope.tui.model.survey import Survey
 from mojiscope.tui.text.styles import StyleName
+from mojiscope.unicode.characters import plural
 
 if TYPE_CHECKING:
+    from mojiscope.convert.changes import Change, InContext
+    from mojiscope.convert.converter import Converter
     from mojiscope.convert.run import Outcome
     from mojiscope.diagnose.candidates import Suggestions
     from mojiscope.history.repair import Repair
+    from mojiscope.scan.census import Census
 
 # Runs something, turns a Problem into a notice, and has the screen drawn again.
 Guard = Callable[[Callable[[], None]], None]
+_SMALL = 32 << 20
 
 
 class Settled(NamedTuple):
@@ -40,14 +51,14 @@ class Session:
         self.notice: tuple[str, StyleName] | None = None
         self.file_change: str | None = None
         self.is_arriving = False
-        self.suggestions: Suggestions | None = None
+        self._suggestions: Inquiry[Suggestions] = Inquiry(self.start_fallible_job)
+        self._audit: Inquiry[Census[InContext]] = Inquiry(self.start_fallible_job)
         # The dry run of the plan: its progress, then its outcome.
         self.trial: Progress | Outcome | Problem | None = None
         self._sampled: SampledPlan | None = None
         self._preview: PreviewPages | None = None
         self._settled: Settled | None = None
         self._trial_job: Job | None = None
-        self._suggest_job: Job | None = None
         # The jump that is under way, if any.
         self.pursuit: Job | Errand | None = None
 
@@ -72,6 +83,27 @@ class Session:
     def is_busy(self) -> bool:
         return bool(self.pursuit and self.pursuit.is_running) or not self.survey.is_started
 
+    @property
+    def is_small(self) -> bool:
+        """Whether a key may wait for work on the whole file."""
+        return self.source.size <= _SMALL and not self.is_arriving
+
+    @property
+    def knows_the_story(self) -> bool:
+        """Or need not be waited for."""
+        return bool(self.survey.verdict or self.survey.failure) or not self.is_small
+
+    @property
+    def knows_the_plan(self) -> bool:
+        """Whether there is a preview, or word of why there is none."""
+        is_settled = self._settled or not self.state.settings.plan.needs_planner
+        return bool(is_settled) or isinstance(self.trial, Problem)
+
+    @property
+    def outcome(self) -> "Outcome | None":
+        """That of the dry run, once it is over."""
+        return None if isinstance(self.trial, Progress | Problem) else self.trial
+
     def set(self, state: State, source: Source | None = None) -> None:
         """The one way that anything changes. On a Problem, nothing has."""
         source, before = source or self.source, self.state
@@ -84,15 +116,33 @@ class Session:
             self.survey.stop()
             self.survey = survey
         if source is not self.source or state.settings != before.settings:
-            self._preview, self.trial, self._settled = None, None, None
+            self._preview = self.trial = None
             _cancel(self._trial_job)
             self._trial_job = None
+            self.stop_audit()
+        if source is not self.source or _for_the_planner(state.settings) != _for_the_planner(before.settings):
+            self._settled = None
         if source is not self.source:
-            self.suggestions, self.file_change, self._sampled = None, None, None
+            self.file_change = self._sampled = None
             self.is_arriving &= source.name == self.source.name
-            _cancel(self._suggest_job)
-            self._suggest_job = None
+            self._suggestions.drop()
         self.source, self.state = source, state.moved(state.cursor, source.size)
+
+    def reload(self, source: Source) -> bool:
+        """Offsets mean nothing in a file that has changed. Returns whether that has cost any decision."""
+        state, plan = self.state._replace(anchor=None), self.state.settings.plan
+        if self.source.change():
+            steps = [
+                settings.with_plan(
+                    settings.plan.without(
+                        [one for one in settings.plan.decisions if isinstance(one, AtPlace)]
+                    )
+                )
+                for settings in (*state.history, state.settings)
+            ]
+            state = state._replace(settings=steps.pop(), history=tuple(steps))
+        self.set(state, source)
+        return state.settings.plan != plan
 
     def scan_again(self) -> None:
         self.survey.stop()
@@ -108,7 +158,20 @@ class Session:
         verdict = self.survey.verdict
         if verdict and verdict.is_from_sample and remedies == verdict.plan:
             self._sampled = SampledPlan(self.document, remedies)
-        self.change(self.state.settings.with_remedies(remedies))
+        settings = self.state.settings
+        is_plan = verdict and remedies == verdict.plan
+        self.change(self.with_plan_of(settings, remedies) if is_plan else settings.with_remedies(remedies))
+
+    def with_plan_of(self, settings: Settings, remedies: tuple[Remedy, ...]) -> Settings:
+        """As with `mend`, a charset label follows the output."""
+        from mojiscope.document.labels.formats import formats_of
+
+        mended = settings.with_plan(settings.plan._replace(fallback=None, histories=())).with_remedies(
+            remedies
+        )
+        if mended.plan.declaration or not formats_of(Document(self.source, mended.source)):
+            return mended
+        return mended.with_plan(mended.plan._replace(declaration=Declaration.UPDATE))
 
     def second_look(self) -> "Outcome | None":
         """For a job: the refusal, if a plan that was made from a sample does not hold for the whole file."""
@@ -162,8 +225,12 @@ class Session:
     def start_background_work(self, wants_trial: bool) -> None:
         """Called after a frame is drawn, so that none of this delays one."""
         self.survey.start(self.start_fallible_job)
-        if wants_trial and not self._trial_job:
+        if (wants_trial or self.is_converting) and not self._trial_job:
             self._trial_job = self.start_fallible_job(self._try_plan, self._take_trial)
+
+    @property
+    def is_converting(self) -> bool:
+        return self.state.preview or self.state.settings.plan != Plan()
 
     def _take_trial(self, message: "Settled | Progress | Outcome | Problem") -> None:
         if isinstance(message, Settled):
@@ -182,14 +249,45 @@ class Session:
             self._preview = PreviewPages(converter_with(self.document, plan, repair, nearsighted=True))
         return self._preview
 
+    @property
+    def converter(self) -> "Converter | None":
+        """The preview's."""
+        return self.preview.converter if self.preview else None
+
+    def changes_here(self) -> "list[Change]":
+        """Nothing where there is no preview, which then says why."""
+        with suppress(Problem):
+            if self.is_converting and self.preview:
+                return [found.change for found in self.preview.changes_at(self.state.cursor)]
+        return []
+
+    def is_left_alone(self, offset: int) -> bool:
+        return Leave(offset) in self.state.settings.plan.decisions
+
+    def converter_for_job(
+        self, plan: Plan, progress: Callable[[int], None], *, counts_remaining: bool = False
+    ) -> "Converter":
+        """For a plan that differs from the present one in nothing that the planner looks at."""
+        from mojiscope.diagnose.preparation import converter_with
+
+        return converter_with(self.document, plan, self._repair(progress), counts_remaining=counts_remaining)
+
+    def _repair(self, progress: Callable[[int], None]) -> "Repair | None":
+        from mojiscope.diagnose.preparation import repair_for
+
+        self._settled = self._settled or Settled(
+            repair_for(self.document, self.state.settings.plan, progress)
+        )
+        return self._settled.repair
+
     def _try_plan(self, emit: "Emit[Settled | Progress | Outcome]") -> None:
         from mojiscope.convert.run import run
         from mojiscope.convert.summary import completed
-        from mojiscope.diagnose.preparation import converter_with, repair_for
 
-        plan = self.state.settings.plan
-        emit(Settled(repair := repair_for(self.document, plan, self.progress_to(emit))))
-        converter = converter_with(self.document, plan, repair, counts_remaining=True)
+        emit(Settled(self._repair(self.progress_to(emit))))
+        converter = self.converter_for_job(
+            self.state.settings.plan, self.progress_to(emit), counts_remaining=True
+        )
         emit(self.second_look() or completed(run(converter, progress=self.progress_to(emit)), converter))
 
     def progress_to(self, emit: Emit[Progress]) -> Callable[[int], None]:
@@ -197,17 +295,35 @@ class Session:
         report = lru_cache(1)(lambda percent: emit(Progress(percent / 100)))
         return lambda done: report(done * 100 // max(self.source.size, 1))
 
-    def ask_for_suggestions(self) -> None:
+    def suggestions(self) -> "Suggestions | None":
         def work(emit: "Emit[Suggestions]") -> None:
             from mojiscope.diagnose.candidates import suggest
 
             emit(suggest(self.source))
 
-        def receive(suggestions: "Suggestions") -> None:
-            self.suggestions = suggestions
+        return self._suggestions.ask(self.source, work)
 
-        if not (self.suggestions or (self._suggest_job and self._suggest_job.is_running)):
-            self._suggest_job = self.start_job(work, receive)
+    @property
+    def has_suggestions(self) -> bool:
+        return bool(self.suggestions() or self._suggestions.problem)
+
+    def audit(self) -> "Census[InContext] | None":
+        """As far as it has come."""
+
+        def work(emit: "Emit[Census[InContext]]") -> None:
+            from mojiscope.convert.audit import audit
+
+            emit_now_and_then(
+                audit(self.converter_for_job(self.state.settings.plan, lambda done: None)), emit
+            )
+
+        census = self._audit.ask((self.source, self.state.settings), work) if self.preview else None
+        if problem := self._audit.problem or (self.trial if isinstance(self.trial, Problem) else None):
+            raise problem
+        return census
+
+    def stop_audit(self) -> None:
+        self._audit.pause()
 
     def cursor_advice(self) -> Advice | None:
         cell, survey = self.cell, self.survey
@@ -220,6 +336,14 @@ class Session:
         if verdict and verdict.doubt:
             return bool(settings.plan.histories or settings.plan.fallback) or not verdict.alternatives
         return not verdict or all(map(settings.has, verdict.plan))
+
+    def unmended(self) -> str | None:
+        """Mojibake that the plan would copy as it is."""
+        count = self.survey.index.counts[Code.MOJIBAKE]
+        is_mended = self.state.settings.has(Remedy(Setting.FIX, Code.MOJIBAKE))
+        verdict = self.survey.verdict
+        is_unwrapped = verdict and verdict.repair and verdict.repair.wrapping and self.has_taken_plan
+        return plural(count, "mojibake span") if count and not (is_mended or is_unwrapped) else None
 
     def takes(self, remedy: Remedy) -> bool:
         """Whether `m` would see to it."""
@@ -234,6 +358,11 @@ class Session:
         codes = (code for code in FIXABLE if self.survey.index.counts[code])
         remaining += (Remedy(Setting.FIX, code) for code in codes if not (verdict and verdict.doubt))
         return tuple(remedy for remedy in remaining if remedy and not self.state.settings.has(remedy))[:1]
+
+
+def _for_the_planner(settings: Settings) -> object:
+    """Its answer holds for as long as these stay the same."""
+    return settings.source, settings.plan.histories, settings.plan.fallback, settings.plan.fixes
 
 
 def _cancel(job: Job | Errand | None) -> None:

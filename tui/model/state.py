@@ -1,5 +1,6 @@
 """The inspector's one frozen state, and its pure transitions."""
 
+from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple, TypedDict, TypeVar
 
 from mojiscope.charsets.table import Family
@@ -12,7 +13,14 @@ if TYPE_CHECKING:
 
 Value = TypeVar("Value")
 RADIXES = (16, 10, 2)
-PANE_COUNT = 3
+PANE_NAMES = ("Bytes", "Code points", "Text")
+BYTES, CODE_POINTS, TEXT = range(len(PANE_NAMES))
+
+
+class Zoom(Enum):
+    NONE = auto()
+    PANE = auto()  # the focused one has the whole width
+    READING = auto()  # so has the text, with nothing invisible drawn
 
 
 def after(value: Value, values: "tuple[Value, ...]", step: int = 1) -> Value:
@@ -40,6 +48,7 @@ class StateChanges(TypedDict, total=False):
     anchor: int | None
     pane: int
     radix: int
+    zoom: Zoom
     preview: bool
     level: Severity
     query: "Query | None"
@@ -52,6 +61,7 @@ class State(NamedTuple):
     anchor: int | None = None  # the other end of the selection
     pane: int = 0
     radix: int = 16
+    zoom: Zoom = Zoom.NONE
     preview: bool = False
     level: Severity = Severity.WARNING
     query: "Query | None" = None

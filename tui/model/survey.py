@@ -1,9 +1,7 @@
 """One reading of one file, and what the background scan has learnt of it so far."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from mojiscope.codes import Code
@@ -17,7 +15,8 @@ from mojiscope.rules.model import Finding, Severity
 from mojiscope.scan.examine import Examiner, refusal
 from mojiscope.scan.index import Index, Stretch
 from mojiscope.scan.queries import by_page
-from mojiscope.scan.scanner import scan, whole_file_findings
+from mojiscope.scan.scanner import build_index, scan, whole_file_findings
+from mojiscope.scan.severity import totals_by_severity
 from mojiscope.tui.model.cells import SourcePages
 from mojiscope.tui.model.jobs import Emit, Job, Work
 
@@ -27,6 +26,8 @@ if TYPE_CHECKING:
 
 # Past this many findings the first scan only counts, so that line numbers never wait for a flood.
 _BUDGET = 20_000
+# Notes take a second, slower scan. In a larger file that waits until they are asked for.
+_NOTES_SIZE = 8 << 20
 
 
 class ScanEnded(NamedTuple):
@@ -38,7 +39,13 @@ class CsvCheckpoint(NamedTuple):
     position: "CsvPosition"
 
 
-ScanMessage = Stretch | ScanEnded | Verdict | CsvCheckpoint
+class Total(NamedTuple):
+    number: int
+    is_exact: bool = True
+
+
+# The last is that of the notes.
+ScanMessage = Stretch | ScanEnded | Verdict | CsvCheckpoint | Total
 StartJob = Callable[[Work[ScanMessage], Emit[ScanMessage | Problem]], Job]
 
 
@@ -55,15 +62,14 @@ class Survey:
         self.examiner = Examiner.at_level(facts, Severity.ERROR if self.refusal else level)
         # What the counts, the list and `]` cover: one finding, when the file is no text in this reading.
         self.codes = frozenset({self.refusal.code}) if self.refusal else self.examiner.codes
-        self.index = self._filling = self._new_index()
+        self.index = self._new_index()
         self.pages = SourcePages(self.examiner, self.index.whole_file)
         self.verdict: Verdict | None = None
         self.is_scanned = False
+        self._notes = Total(0)
         self.failure: Problem | None = None  # what ended the scan early
         self._cells: CsvPositions | None = None
         self._job: Job | None = None
-        self._recount: Job | None = None
-        self._start_job: StartJob | None = None
 
     def _new_index(self) -> Index:
         index = Index(self.document)
@@ -72,43 +78,36 @@ class Survey:
 
     @property
     def is_started(self) -> bool:
-        return self._start_job is not None
+        return self._job is not None
 
     def start(self, start_job: StartJob) -> None:
-        if not self._start_job:
-            self._start_job = start_job
-            self._job = start_job(partial(self._scan, _BUDGET), self._receive)
-
-    def count_everything(self) -> None:
-        """Scan again with no budget, if the first scan ran out of it."""
-        if (
-            self._start_job
-            and self.is_scanned
-            and self.verdict
-            and not (self.index.counts_are_exact or self._recount)
-        ):
-            self._filling = self._new_index()
-            self._recount = self._start_job(partial(self._scan, None), self._receive)
+        if not self._job:
+            self._job = start_job(self._scan, self._receive)
 
     def stop(self) -> None:
-        for job in filter(None, (self._job, self._recount)):
-            job.cancel()
+        if self._job:
+            self._job.cancel()
 
     @property
     def progress(self) -> float | None:
         """None when no scan is unfinished."""
-        return None if self._filling.is_complete else self._filling.scanned_pages / self.document.page_count
+        return None if self.index.is_complete else self.index.scanned_pages / self.document.page_count
 
-    @property
-    def counts(self) -> Counter[Code]:
-        """The most that is known, while a full count is under way."""
-        return self.index.counts | self._filling.counts
+    def totals(self) -> dict[Severity, Total]:
+        index, level = self.index, self.examiner.level
+        counts = totals_by_severity(index.counts, self.examiner.facts, level)
+        totals = {severity: Total(count, index.counts_are_exact) for severity, count in counts.items()}
+        if not index.counts_are_exact and index.total.invalid:
+            totals[Severity.ERROR] = Total(index.total.invalid)
+        return totals if level is Severity.NOTE else totals | {Severity.NOTE: self._notes}
 
-    def _scan(self, budget: int | None, emit: Emit[ScanMessage]) -> None:
-        examiner = self._examiner_with(self.verdict, nearsighted=False)
-        index = self._scan_once(examiner, budget, self.verdict, emit)
-        if not budget:
-            return
+    def farsighted_examiner(self, level: Severity) -> Examiner:
+        """For a job, which can take its time."""
+        return Examiner.at_level(self._examiner_with(self.verdict, nearsighted=False).facts, level)
+
+    def _scan(self, emit: Emit[ScanMessage]) -> None:
+        examiner = self._examiner_with(None, nearsighted=False)
+        index = self._scan_once(examiner, None, emit)
         verdict = judge(examiner, index)
         if verdict.repair and index.counts[Code.UTF16_REGION]:
             verdict = verdict._replace(
@@ -116,9 +115,18 @@ class Survey:
             )
         emit(verdict)
         if _changes_findings(verdict):
-            index = self._scan_once(self._examiner_with(verdict, nearsighted=False), budget, verdict, emit)
+            index = self._scan_once(self._examiner_with(verdict, nearsighted=False), verdict, emit)
         for checkpoint in cells.checkpoints() if index.counts and (cells := self._table()) else ():
             emit(CsvCheckpoint(*checkpoint))
+        if self.examiner.level is Severity.WARNING and self.document.size <= _NOTES_SIZE:
+            facts = self._examiner_with(verdict, nearsighted=False).facts
+            noted = build_index(Examiner.at_level(facts, Severity.NOTE), _BUDGET)
+            emit(
+                Total(
+                    totals_by_severity(noted.counts, facts, Severity.NOTE)[Severity.NOTE],
+                    noted.counts_are_exact,
+                )
+            )
 
     def _examiner_with(self, verdict: Verdict | None, *, nearsighted: bool) -> Examiner:
         repair = verdict.repair if verdict and verdict.repair and not verdict.repair.opens_in else None
@@ -127,11 +135,9 @@ class Survey:
             Facts(self.document, nearsighted=nearsighted, repair=repair), codes, self.examiner.level
         )
 
-    def _scan_once(
-        self, examiner: Examiner, budget: int | None, verdict: Verdict | None, emit: Emit[ScanMessage]
-    ) -> Index:
+    def _scan_once(self, examiner: Examiner, verdict: Verdict | None, emit: Emit[ScanMessage]) -> Index:
         index = Index(self.document)
-        with closing(scan(examiner, budget)) as stretches:
+        with closing(scan(examiner, _BUDGET)) as stretches:
             for stretch in stretches:
                 index.add(stretch)
                 emit(stretch)
@@ -144,7 +150,7 @@ class Survey:
     def _take_verdict(self, verdict: Verdict) -> None:
         self.verdict, self.examiner = verdict, self._examiner_with(verdict, nearsighted=True)
         if _changes_findings(verdict):
-            self.index = self._filling = self._new_index()
+            self.index = self._new_index()
             self.is_scanned = False
         self.pages = SourcePages(self.examiner, self.index.whole_file)
 
@@ -152,11 +158,13 @@ class Survey:
         if isinstance(message, Problem):
             self.failure = message
         elif isinstance(message, Stretch):
-            self._filling.add(message)
+            self.index.add(message)
         elif isinstance(message, Verdict):
             self._take_verdict(message)
+        elif isinstance(message, Total):
+            self._notes = message
         elif isinstance(message, ScanEnded):
-            self.index, self.is_scanned = self._filling, True
+            self.is_scanned = True
             self.index.add_whole_file(message.whole_file)
             if message.whole_file:
                 self.pages = SourcePages(self.examiner, self.index.whole_file)

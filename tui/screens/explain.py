@@ -1,23 +1,36 @@
 """`i`: how the character at the cursor is encoded, step by step."""
 
+from typing import ClassVar
+
+from textual.binding import BindingType
+
 from mojiscope.errors import Problem
 from mojiscope.explain.facts import clusters
 from mojiscope.explain.steps import Section, explain_character, explain_fault
 from mojiscope.tui.model.cells import Cell
-from mojiscope.tui.screens.dialog import Dialog, Host
-from mojiscope.tui.screens.widgets import Scroller, in_columns
-from mojiscope.tui.text.rows import Row, wrap
+from mojiscope.tui.model.state import TEXT
+from mojiscope.tui.screens.reading_sheet import ReadingSheet
+from mojiscope.tui.screens.sheet import letter
+from mojiscope.tui.text.rows import Row, in_columns, wrap
+from mojiscope.tui.view import Hint
+from mojiscope.tui.widgets.panes.desk import Desk
 
 _COLUMN = 76
 _CONTEXT = 96  # bytes either side, in which to find the character's cluster
 
 
-class Explain(Dialog):
-    title = "Step by step"
+class Explain(ReadingSheet):
+    heading = "Step by step"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        letter("left,h", "across(-1)"),
+        letter("right,l", "across(1)"),
+        letter("i", "cancel"),
+    ]
 
-    def __init__(self, host: Host) -> None:
-        super().__init__(host)
-        self._scroller = Scroller()
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        if not self.session.cell:
+            raise Problem("there is no character to explain; s opens the scratchpad")
 
     def _sections(self, cell: Cell) -> list[Section]:
         session = self.session
@@ -48,7 +61,7 @@ class Explain(Dialog):
                 return cluster
         return cell.text
 
-    def body(self, width: int, room: int) -> list[Row]:
+    def rows(self, width: int) -> list[Row]:
         column = width // max(width // _COLUMN, 1)
         sections = self._sections(cell) if (cell := self.session.cell) else []
         blocks: list[list[Row]] = [
@@ -59,22 +72,10 @@ class Explain(Dialog):
             ]
             for section in sections
         ]
-        rows = in_columns(blocks, width, _COLUMN)[:-1]
-        return self._scroller.draw(rows, room if len(rows) > room - 6 else len(rows))
+        return in_columns(blocks, width, _COLUMN)[:-1]
 
-    def keys(self) -> list[tuple[str, str]]:
-        return [*self._scroller.keys(), ("←→", "other character"), ("Esc", "close")]
+    def hints(self) -> list[Hint]:
+        return [*self.scroll_hints(), Hint("right", "other character", "←→"), Hint("escape", "close")]
 
-    def press(self, key: str) -> None:
-        cell = self.session.cell
-        if cell and key in ("left", "h", "right", "l"):
-            if other := self.session.survey.pages.at(cell.start - 1 if key in ("left", "h") else cell.end):
-                self.session.update(cursor=other.start)
-        elif not self._scroller.press(key) and key in ("q", "i", "enter"):
-            self.host.close()
-
-
-def open_dialog(host: Host) -> Dialog:
-    if not host.session.cell:
-        raise Problem("there is no character to explain; s opens the scratchpad")
-    return Explain(host)
+    def action_across(self, step: int) -> None:
+        self.session.update(cursor=self.desk.pane(TEXT).across(self.session.state.cursor, step))

@@ -1,189 +1,212 @@
-"""`f`: the findings, by kind. Only a window of them is ever held, so there may be millions."""
+"""`f`: the findings, with those that are alike together."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import ClassVar, cast
+
+from textual.binding import BindingType
 
 from mojiscope.codes import Code
-from mojiscope.diagnose.advice import advise
+from mojiscope.diagnose.finding_groups import Likeness, Worded, group_findings, likeness, worded
 from mojiscope.rules.model import Finding, Severity
-from mojiscope.scan.severity import codes_at, finding_severity, severity_of
-from mojiscope.tui.model.jobs import Errand
+from mojiscope.scan.census import Census, Group
+from mojiscope.scan.examine import Examiner
+from mojiscope.scan.severity import codes_at, finding_severity
+from mojiscope.tui.model.inquiry import Inquiry
+from mojiscope.tui.model.jobs import Emit, emit_now_and_then
 from mojiscope.tui.model.state import after
-from mojiscope.tui.screens.dialog import Dialog, Host
-from mojiscope.tui.screens.widgets import Picker
-from mojiscope.tui.text.rows import Row, tabs, wrap
+from mojiscope.tui.screens.grouped import Grouped
+from mojiscope.tui.screens.sheet import letter
+from mojiscope.tui.text.rows import Row, indented, wrap
+from mojiscope.tui.text.styles import Link
+from mojiscope.tui.view import Hint
+from mojiscope.tui.widgets.listings import Column
+from mojiscope.tui.widgets.panes.desk import Desk
+from mojiscope.unicode.characters import hex_bytes
 
-_LEVELS = {Severity.ERROR: "errors", Severity.WARNING: "+ warnings", Severity.NOTE: "+ notes"}
-_MARGIN, _MOST_HELD, _DETAIL_ROWS = 60, 600, 3
+_LEVELS = {"errors": Severity.ERROR, "+ warnings": Severity.WARNING, "+ notes": Severity.NOTE}
+_MOST_KIND_ROWS = 2
 
 
-class Findings(Dialog):
-    title = "Findings"
+def _likeness(group: Group[Worded]) -> Likeness:
+    return cast(Likeness, group.key)
 
-    def __init__(self, host: Host) -> None:
-        super().__init__(host)
-        self._level, self._opened_at = self.session.state.level, self.session.state.cursor
-        self._chosen_code: Code | None = None
-        self._loading: Errand | None = None
-        self._list_top = 0
-        self._restart()
 
-    def _restart(self, *, from_end: bool = False) -> None:
-        self.on_close()
-        self._held: list[Finding] = []
-        self._rows: dict[tuple[int, Code], Row] = {}
-        self._picker = Picker()
-        # By `backwards`: whether there are no more findings that way.
-        self._exhausted = {True: not from_end, False: from_end}
-        self._load()
+class Findings(Grouped[Worded]):
+    heading = "Findings"
+    tab_names = tuple(_LEVELS)
+    BINDINGS: ClassVar[list[BindingType]] = [
+        letter("left,h", "next_kind(-1)"),
+        letter("right,l", "next_kind(1)"),
+        letter("o", "in_order"),
+        letter("f", "cancel"),
+        letter("-", "decide('leave')"),
+        letter("=", "decide('replace')"),
+    ]
 
-    def on_close(self) -> None:
-        if self._loading:
-            self._loading.cancel()
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._opened_at = self.session.state.cursor
+        self._kind: Code | None = None
+        self._inquiry: Inquiry[Census[Worded]] = Inquiry(self.session.start_fallible_job)
+        present = [severity for severity, total in self.session.survey.totals().items() if total.number]
+        has_only_notes = present == [Severity.NOTE]
+        self.tab = self.tab_names[Severity.NOTE if has_only_notes else self.session.state.level]
+        self.tab_changed()
 
     @property
-    def _codes(self) -> frozenset[Code]:
-        return (
-            frozenset({self._chosen_code})
-            if self._chosen_code
-            else codes_at(self._level, self.session.survey.examiner.facts)
-        )
+    def _level(self) -> Severity:
+        return _LEVELS[self.tab]
 
-    def _load(self) -> None:
-        """Fetch more where the highlight is near the edge of what is held."""
-        if self._loading and self._loading.is_running:
-            return
-        for backwards, spare in ((False, len(self._held) - self._picker.index), (True, self._picker.index)):
-            if spare < _MARGIN and not self._exhausted[backwards]:
-                self._loading = self.session.start_errand(self._fetch(backwards))
-                return
+    def closing(self) -> None:
+        super().closing()
+        self._inquiry.drop()
 
-    def _fetch(self, backwards: bool) -> Iterator[bool]:
-        held, picker, wanted = self._held, self._picker, 2 * _MARGIN
-        edge = held[0 if backwards else -1].offset if held else self.session.source.size if backwards else -1
-        for found in self.session.survey.hunt(edge, self._codes, backwards=backwards):
-            if not isinstance(found, Finding):
-                yield found
-                continue
-            if finding_severity(found) > self._level:
-                yield False
-                continue
-            if wanted <= 0 and found.offset != edge:
-                break
-            moves = bool(backwards and held)
-            held.insert(0 if backwards else len(held), found)
-            picker.index, picker.top = picker.index + moves, picker.top + moves
-            wanted, edge = wanted - 1, found.offset
-        else:
-            self._exhausted[backwards] = True
-        if (surplus := len(held) - _MOST_HELD) > 0:
-            self._exhausted[not backwards] = False
-            self._rows.clear()
-            if backwards:
-                del held[-surplus:]
-            else:
-                del held[:surplus]
-                picker.index, picker.top = picker.index - surplus, picker.top - surplus
+    def census(self) -> Census[Worded] | None:
+        survey = self.session.survey
+
+        def work(emit: Emit[Census[Worded]]) -> None:
+            examiner = survey.farsighted_examiner(survey.examiner.level)
+            if survey.refusal:
+                examiner = Examiner(examiner.facts, frozenset())
+            emit_now_and_then(group_findings(examiner, survey.index.whole_file, survey.verdict), emit)
+
+        census = self._inquiry.ask((survey, survey.verdict is None, len(survey.index.whole_file)), work)
+        if self._inquiry.problem:
+            raise self._inquiry.problem
+        return census
+
+    def is_ready_for(self, key: str) -> bool:
+        return (key == "escape" or self.session.knows_the_story) and super().is_ready_for(key)
+
+    def _at_level(self, groups: Iterable[Group[Worded]]) -> list[Group[Worded]]:
+        return [group for group in groups if _likeness(group).severity <= self._level]
+
+    def ordered(self, groups: Iterable[Group[Worded]]) -> list[Group[Worded]]:
+        wanted = (group for group in self._at_level(groups) if self._kind in (None, _likeness(group).code))
+        return sorted(wanted, key=lambda group: (_likeness(group).severity, group.count, group.first.offset))
 
     def _counts(self) -> dict[Code, int]:
-        survey, counts = self.session.survey, self.session.survey.counts
-        severities = {code: severity_of(code, survey.examiner.facts) for code in counts}
-        codes = sorted(
-            (code for code in severities if severities[code] <= self._level),
-            key=lambda code: (severities[code], code),
-        )
-        return {code: counts[code] for code in codes}
+        counts = Counter[Code]()
+        groups = self._at_level(self.counted.groups.values() if self.counted else ())
+        for group in sorted(groups, key=lambda group: _likeness(group)[1::-1]):
+            counts[_likeness(group).code] += group.count
+        return counts
 
-    def note(self) -> Row:
-        return tabs(list(_LEVELS.values()), _LEVELS[self._level])
+    def hunt(self, group: Group[Worded] | None, offset: int, backwards: bool) -> Iterator[Worded | bool]:
+        survey = self.session.survey
+        codes = frozenset({self._kind}) if self._kind else codes_at(self._level, survey.examiner.facts)
+        for found in (
+            self._like(group, offset, backwards) if group else survey.hunt(offset, codes, backwards=backwards)
+        ):
+            if isinstance(found, bool):
+                yield found
+            elif finding_severity(found) <= self._level:
+                yield worded(found, survey.examiner, survey.verdict)
+                yield False
 
-    def _row(self, number: int) -> Row:
-        finding, survey = self._held[number], self.session.survey
-        key = finding.offset, finding.code
-        if key not in self._rows or not survey.verdict:
-            place = survey.place(finding.offset)
-            where = f"{place.line}:{place.column}" if place else f"@{finding.offset}"
-            is_error = severity_of(finding.code, survey.examiner.facts) is Severity.ERROR
-            sentence = advise(finding, survey.examiner.facts, survey.verdict).sentence
-            self._rows[key] = [
-                (f"{where:>9} ", ""),
-                (f"{finding.code} ", "bad" if is_error else "title"),
-                (sentence, ""),
+    def _like(self, group: Group[Worded], offset: int, backwards: bool) -> Iterator[Finding | bool]:
+        survey, step = self.session.survey, -1 if backwards else 1
+        document, data = survey.document, _likeness(group).data
+        for number in group.pages(document, document.page_number(offset), backwards=backwards):
+            page = document.page(number)
+            found = [one for one in survey.index.whole_file if document.page_number(one.offset) == number]
+            found += survey.examiner.findings(page) if data in page.data else ()
+            for finding in sorted(found, key=lambda finding: finding.offset)[::step]:
+                if (finding.offset - offset) * step > 0 and likeness(finding, page) == group.key:
+                    yield finding
+            yield False
+
+    def columns(self) -> Sequence[Column]:
+        most = max((group.count for group in self.groups), default=0)
+        first = Column("Where", 9) if self.places else Column("Times", max(len(f"×{most:,}"), 5))
+        return first, Column("Meaning")
+
+    def _meaning(self, place: Worded) -> Row:
+        severity = finding_severity(place.finding)
+        sign: Row = [
+            ("✗ ", "bad")
+            if severity is Severity.ERROR
+            else ("! " if severity < Severity.NOTE else "· ", "caution")
+        ]
+        return [*sign, (place.sentence, "")]
+
+    def group_cells(self, group: Group[Worded]) -> Sequence[Row]:
+        return [(f"×{group.count:,}", "")], self._meaning(group.first)
+
+    def place_cells(self, place: Worded) -> Sequence[Row]:
+        return [(self.where(place.offset), "")], self._meaning(place)
+
+    def words_of(self, group: Group[Worded]) -> str:
+        code, severity, data = _likeness(group)
+        return f"{code} {severity.label} {hex_bytes(data)} {group.first.sentence}"
+
+    def detail(self, place: Worded | None) -> Row:
+        if not place:
+            is_looking = self.places.is_loading if self.places else bool(self.progress())
+            return [
+                ("Looking…", "dim")
+                if is_looking
+                else ("Nothing matches." if self.typed else "None at this level.", "good")
             ]
-        return self._rows[key]
+        cell = self.session.survey.table_cell(place.offset)
+        where = self.where(place.offset) + (f", record {cell.record}, field {cell.field}" if cell else "")
+        return [(f"{where} ", "dim"), (f"{place.finding.code} ", "title"), (place.sentence, "")]
 
-    def _in_full(self, width: int) -> list[Row]:
-        if not self._held:
-            return []
-        offset = self._held[self._picker.index].offset
-        cell = self.session.survey.table_cell(offset)
-        where = f"offset {offset}" + (f", record {cell.record}, field {cell.field}: " if cell else ": ")
-        return wrap([(where, "dim"), self._row(self._picker.index)[-1]], width)
-
-    def body(self, width: int, room: int) -> list[Row]:
-        survey, counts = self.session.survey, self._counts()
-        survey.count_everything()
-        more = "" if survey.index.counts_are_exact and survey.is_scanned else "+"
+    def fill(self, width: int, room: int) -> None:
+        self._catch_up()
+        counts, census = self._counts(), self.counted
+        more = "" if census and census.is_complete and not census.ungrouped else "+"
         chips: Row = []
         for code, count in ((None, sum(counts.values())), *counts.items()):
-            chips += [
-                (f"{code or 'all'}:{count:,}{more}", "cursor" if code == self._chosen_code else ""),
-                ("  ", ""),
-            ]
-        groups = wrap(chips, width)[: room // 3]
-        self._list_top = len(groups)
-        rows = self._picker.draw(
-            len(self._held), self._row, width, room * 7 // 10 - len(groups) - _DETAIL_ROWS
-        )
-        if not self._held:
-            is_loading = self._loading and self._loading.is_running
-            rows[0] = [("Looking…", "dim") if is_loading else ("None at this level.", "good")]
-        return groups + rows + (self._in_full(width) + [[]] * _DETAIL_ROWS)[:_DETAIL_ROWS]
+            link = Link("cursor" if code == self._kind else "", f"screen.choose_kind({str(code or '')!r})")
+            chips += [(f"{code or 'all'}:{count:,}{more}", link), ("  ", "")]
+        self.top.show(indented(wrap(chips, width - 2)[:_MOST_KIND_ROWS]))
+        super().fill(width, room)
 
-    def keys(self) -> list[tuple[str, str]]:
-        return [("↑↓", "move"), ("←→", "kind"), ("Tab", "severity"), ("Enter", "go there"), ("Esc", "back")]
+    def note(self) -> Row:
+        return [*self.progress(), *super().note()]
 
-    def _follow(self) -> None:
-        self._load()
-        if self._held:
-            self.session.update(cursor=self._held[self._picker.index].offset)
+    def hints(self) -> list[Hint]:
+        if self.focused:
+            return self.filter_hints()
+        current = self.listing.current
+        return [
+            Hint("enter", "places" if isinstance(current, Group) and current.count > 1 else "go there"),
+            Hint("/", "filter"),
+            Hint("right", "kind", "←→"),
+            Hint("tab", "severity"),
+            Hint("o", "grouped" if self.places and not self.group else "file order"),
+            Hint("escape", "back"),
+        ]
 
-    def click(self, row: int) -> None:
-        if self._picker.click(row - self._list_top, len(self._held)):
-            self._follow()
+    def _narrowed(self) -> None:
+        is_in_order = self.places and not self.group
+        self.list_groups()
+        self.edited()
+        if is_in_order:
+            self.list_places(None)
 
-    def cancel(self) -> None:
+    def tab_changed(self) -> None:
+        # Notes cost a second scan, so they are looked for only on request.
+        self.session.update(level=max(self._level, self.session.state.level))
+        self._kind = None
+        self._narrowed()
+
+    def action_next_kind(self, step: int) -> None:
+        kinds = (None, *self._counts())
+        self.action_choose_kind(after(self._kind if self._kind in kinds else None, kinds, step) or "")
+
+    def action_choose_kind(self, code: str) -> None:
+        self._kind = Code(code) if code else None
+        self._narrowed()
+
+    def action_in_order(self) -> None:
+        self.list_groups() if self.places and not self.group else self.list_places(None)
+
+    def action_decide(self, action: str) -> None:
+        self.close_for(action)
+
+    def leave(self) -> None:
         self.session.update(cursor=self._opened_at)
-        self.host.close()
-
-    def press(self, key: str) -> None:
-        key = {"j": "down", "k": "up", "h": "left", "l": "right", "g": "home", "G": "end"}.get(key, key)
-        if key in ("tab", "shift+tab"):
-            self._level, self._chosen_code = (
-                after(self._level, tuple(Severity), 1 if key == "tab" else -1),
-                None,
-            )
-            # Notes cost a second scan, so they are looked for only on request.
-            self.session.update(level=max(self._level, self.session.state.level))
-            self._restart()
-        elif key in ("left", "right"):
-            counts = (None, *self._counts())
-            self._chosen_code = after(
-                self._chosen_code if self._chosen_code in counts else None,
-                counts,
-                1 if key == "right" else -1,
-            )
-            self._restart()
-        elif key in ("home", "end"):
-            self._restart(from_end=key == "end")
-        elif key in ("q", "f"):
-            self.cancel()
-            return
-        elif not self._picker.press(key, len(self._held)) and key != "enter":
-            return
-        self._follow()
-        if key == "enter":
-            self.host.close()
-
-
-def open_dialog(host: Host) -> Dialog:
-    return Findings(host)
+        self.close()

@@ -1,11 +1,23 @@
-"""`?`: the keys, and what the colours mean."""
+"""`?`: how the usual jobs are done, the keys, and what the colours mean."""
+
+from typing import ClassVar
+
+from textual.binding import BindingType
 
 from mojiscope.tui.model.keys import GROUPS
-from mojiscope.tui.screens.dialog import Dialog, Host
-from mojiscope.tui.screens.widgets import Scroller, in_columns
-from mojiscope.tui.text.rows import Row
+from mojiscope.tui.screens.reading_sheet import ReadingSheet
+from mojiscope.tui.screens.sheet import letter
+from mojiscope.tui.text.rows import Row, in_columns, wrap
 from mojiscope.tui.text.styles import StyleName
+from mojiscope.tui.view import Hint
 
+# Keys stand between asterisks.
+_JOBS = (
+    ("Mend a file", "*m* takes the plan, *a* checks its changes, *w* writes a copy."),
+    ("Keep one place", "*]* or */* goes to it, and *-* leaves it alone."),
+    ("Fill in a letter", "*]* goes to the cut or lost one, and *=* types it."),
+    ("Export", "*t* picks the target; in *a*, *=* gives each loss a substitute."),
+)
 _LEGEND: tuple[tuple[str, StyleName, str], ...] = (
     ("41", "", "ASCII"),
     ("0A", "blank", "whitespace or control"),
@@ -16,36 +28,35 @@ _LEGEND: tuple[tuple[str, StyleName, str], ...] = (
     ("00", "warning", "warning"),
     ("C2", "changed", "changed in the preview"),
     ("←0010", "dim", "from this source offset"),
+    ("▁▃▆", "bad", "on the map: how many"),
 )
+_JOB_WIDTH, _KEY_WIDTH, _COLUMN = 18, 9, 38
 
 
-class Help(Dialog):
-    title = "Help"
+def _labelled(label: str, style: StyleName, meaning: str) -> Row:
+    return [(label, style), (" " * max(_KEY_WIDTH - len(label), 1) + meaning, "")]
 
-    def __init__(self, host: Host) -> None:
-        super().__init__(host)
-        self._scroller = Scroller()
 
-    def body(self, width: int, room: int) -> list[Row]:
-        blocks: dict[str, list[Row]] = {
-            group: [[(f"{action.label:<9}", "key"), (action.meaning, "")] for action in actions]
+class Help(ReadingSheet):
+    heading = "Help"
+    BINDINGS: ClassVar[list[BindingType]] = [letter("?", "cancel")]
+
+    def rows(self, width: int) -> list[Row]:
+        jobs: list[Row] = []
+        for job, how in _JOBS:
+            parts: Row = [(text, "key" if number % 2 else "") for number, text in enumerate(how.split("*"))]
+            jobs += wrap([(f"{job:<{_JOB_WIDTH}}", "title"), *parts], width, min(_JOB_WIDTH, width // 2))
+        blocks = {
+            group: [_labelled(action.label, "key", action.meaning) for action in actions]
             for group, actions in GROUPS.items()
         }
-        blocks["Colours"] = [
-            [(sample, style), (" " * (9 - len(sample)) + meaning, "")] for sample, style, meaning in _LEGEND
+        blocks["Colours"] = [_labelled(*entry) for entry in _LEGEND]
+        order = ("Mend", "Find", "Move", "Convert", "Look", "Other", "Colours")
+        return [
+            *jobs,
+            [],
+            *in_columns([[[(name, "title")], *blocks[name], []] for name in order], width, _COLUMN),
         ]
-        order = ("Find", "Convert", "Move", "Understand", "Other", "Colours")
-        return self._scroller.draw(
-            in_columns([[[(name, "title")], *blocks[name], []] for name in order], width, 39), room
-        )
 
-    def keys(self) -> list[tuple[str, str]]:
-        return [*self._scroller.keys(), ("Esc", "close"), ("mouse", "click, drag, wheel")]
-
-    def press(self, key: str) -> None:
-        if not self._scroller.press(key) and key in ("q", "?", "enter"):
-            self.host.close()
-
-
-def open_dialog(host: Host) -> Dialog:
-    return Help(host)
+    def hints(self) -> list[Hint]:
+        return [*self.scroll_hints(), Hint("escape", "close")]

@@ -1,18 +1,22 @@
 """`o`: pick a file."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
+from textual.widget import Widget
+
 from mojiscope.document.source import open_source
 from mojiscope.tui.model.jobs import Errand
 from mojiscope.tui.model.state import State
-from mojiscope.tui.screens.dialog import Dialog, Host
-from mojiscope.tui.screens.filtered import FilteredList
-from mojiscope.tui.screens.widgets import Field
+from mojiscope.tui.screens.list_sheet import ListSheet
 from mojiscope.tui.text.rows import Row
+from mojiscope.tui.view import Hint
+from mojiscope.tui.widgets.field import Field, Labelled
+from mojiscope.tui.widgets.listings import Column, Table
+from mojiscope.tui.widgets.panes.desk import Desk
 
 
 class Listed(NamedTuple):
@@ -57,27 +61,44 @@ class _Matches:
                     yield False
 
 
-class OpenFile(FilteredList[Listed]):
-    title, label = "Open", "Path"
+def _cells_of(item: Listed) -> list[Row]:
+    leads_on = item.name.endswith("/") or item is _SCRATCHPAD
+    return [[(item.name, "key" if leads_on else ""), (f"  {item.about}", "dim")]]
 
-    def __init__(self, host: Host) -> None:
-        super().__init__(host)
-        self._matches = _Matches("")
+
+class OpenFile(ListSheet[Listed]):
+    heading = "Open"
+    listing: Table[Listed]
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.field, self.listing = Field(placeholder="a name or a path"), Table(show_header=False)
+        self._line, self._matches = Labelled("Path", self.field), _Matches("")
         self._reading: Errand = self.session.start_errand(self._matches.read())
+        self.listing.take(self._listed())
 
-    def on_close(self) -> None:
+    def closing(self) -> None:
         self._reading.cancel()
 
-    def items(self) -> list[Listed]:
-        if self._matches.path != self.field.text:
-            self._reading.cancel()
-            self._matches = _Matches(self.field.text)
-            self._reading = self.session.start_errand(self._matches.read())
-        folder, typed = os.path.split(self.field.text)
+    def _listed(self) -> list[Listed]:
+        folder, typed = os.path.split(self.typed)
         found = [*map(Listed, self._matches.names)]
         if not typed:
             return [*([] if folder else [_SCRATCHPAD]), Listed("../"), *found]
         return found or [Listed("../" if typed == ".." else typed, "as typed")]
+
+    def edited(self) -> None:
+        self._reading.cancel()
+        self._matches = _Matches(self.typed)
+        self._reading = self.session.start_errand(self._matches.read())
+        self.listing.take(self._listed(), 0)
+
+    def body(self) -> Iterable[Widget]:
+        return self._line, self.listing
+
+    def fill(self, width: int, room: int) -> None:
+        self.listing.take(self._listed())
+        self.listing.show([Column("Name")], _cells_of, room - 1)
 
     def note(self) -> Row:
         if self._reading.is_running:
@@ -85,41 +106,26 @@ class OpenFile(FilteredList[Listed]):
         count = self._matches.count
         return [(f" {_MOST_NAMES:,} of {count:,}; type to narrow ", "dim")] if count > _MOST_NAMES else []
 
-    def row_of(self, item: Listed) -> Row:
+    def hints(self) -> list[Hint]:
         return [
-            (item.name, "key" if item.name.endswith("/") or item is _SCRATCHPAD else ""),
-            (f"  {item.about}", "dim"),
+            Hint("down", "move", "↑↓"),
+            Hint("tab", "complete"),
+            Hint("enter", "open"),
+            Hint("escape", "cancel"),
         ]
 
-    def keys(self) -> list[tuple[str, str]]:
-        return [
-            ("↑↓", "move"),
-            ("type", "a name or path"),
-            ("Tab", "complete"),
-            ("Enter", "open"),
-            ("Esc", "cancel"),
-        ]
+    def action_next_tab(self, step: int) -> None:
+        if (entry := self.listing.current) and entry is not _SCRATCHPAD:
+            self.set_typed(os.path.join(os.path.dirname(self.typed), entry.name))
+            self.edited()
 
-    def press(self, key: str) -> None:
-        if key == "tab" and (entry := self.current) and entry is not _SCRATCHPAD:
-            self._complete(entry)
-        else:
-            super().press(key)
-
-    def _complete(self, entry: Listed) -> None:
-        self.field, self.picker.index = Field(os.path.join(os.path.dirname(self.field.text), entry.name)), 0
-
-    def choose(self, item: Listed) -> None:
-        if item is _SCRATCHPAD:
-            self.host.perform("scratchpad")
+    def action_confirm(self) -> None:
+        if self.listing.current is _SCRATCHPAD:
+            self.close_for("scratchpad")
             return
-        self._complete(item)
-        if not item.name.endswith("/") and "\0" not in self.field.text:
-            path, state = os.path.expanduser(self.field.text), self.session.state
+        self.action_next_tab(1)
+        if not self.typed.endswith("/") and "\0" not in self.typed:
+            path, state = os.path.expanduser(self.typed), self.session.state
             source = open_source(f"./{path}" if path == "-" else path, pipes=False)
             self.session.set(State(pane=state.pane, radix=state.radix), source)
-            self.host.close()
-
-
-def open_dialog(host: Host) -> Dialog:
-    return OpenFile(host)
+            self.close()

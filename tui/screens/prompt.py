@@ -1,57 +1,47 @@
 """A dialog that asks for one line, in one of several modes."""
 
-from abc import abstractmethod
+from collections.abc import Iterable
+from typing import ClassVar
 
-from mojiscope.tui.model.state import after
-from mojiscope.tui.screens.dialog import Dialog, Host
-from mojiscope.tui.screens.widgets import Field
-from mojiscope.tui.text.rows import Row, tabs
+from textual.widget import Widget
+
+from mojiscope.tui.screens.sheet import Sheet
+from mojiscope.tui.text.rows import in_lines
+from mojiscope.tui.view import Hint
+from mojiscope.tui.widgets.canvas import Canvas
+from mojiscope.tui.widgets.field import Field, Labelled
+from mojiscope.tui.widgets.panes.desk import Desk
 
 
-class Prompt(Dialog):
+class Prompt(Sheet):
     # Each mode, with an example of what it takes.
-    modes: dict[str, str]
-    label: str
-    verb: str
+    modes: ClassVar[dict[str, str]]
+    label = verb = ""
 
-    def __init__(self, host: Host) -> None:
-        super().__init__(host)
-        text, self.mode = host.remembered.get(self.title, ("", next(iter(self.modes))))
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.tab_names = tuple(self.modes)
+        text, self.tab = desk.remembered.get(self.heading, ("", self.tab_names[0]))
         self.field = Field(text, selected=True)
+        self._line, self._example = Labelled(self.label, self.field), Canvas()
 
-    @abstractmethod
-    def submit(self) -> None: ...
+    def example(self) -> str:
+        return self.modes[self.tab]
 
-    def edited(self) -> None:
-        """The text or the mode has changed."""
+    def body(self) -> Iterable[Widget]:
+        return self._line, self._example
 
-    def on_close(self) -> None:
-        self.host.remembered[self.title] = self.field.text, self.mode
+    def fill(self, width: int, room: int) -> None:
+        self._example.show([] if self.problem else in_lines([(self.example(), "dim")], width, 1))
 
-    def note(self) -> Row:
-        return tabs(list(self.modes), self.mode) if len(self.modes) > 1 else []
+    def closing(self) -> None:
+        self.desk.remembered[self.heading] = self.typed, self.tab
 
-    def body(self, width: int, room: int) -> list[Row]:
-        hint: Row = [(self.modes[self.mode], "dim")]
-        field = self.field.draw(self.label, width)
-        return [field] if self.problem else [field, hint]
-
-    def keys(self) -> list[tuple[str, str]]:
-        return [
-            ("Enter", self.verb),
-            *([("Tab", "next mode")] if len(self.modes) > 1 else []),
-            ("Esc", "cancel"),
-        ]
-
-    def press(self, key: str) -> None:
-        if key == "enter":
-            self.submit()
-        elif key in ("tab", "shift+tab"):
-            self.mode = after(self.mode, tuple(self.modes), 1 if key == "tab" else -1)
-            self.edited()
-        elif self.field.press(key):
-            self.edited()
+    def hints(self) -> list[Hint]:
+        modes = [Hint("tab", "next mode")] if len(self.modes) > 1 else []
+        return [Hint("enter", self.verb), *modes, Hint("escape", "cancel")]
 
     def paste(self, text: str) -> None:
-        self.field.insert(text)
-        self.handle("end")
+        """Line ends and all, since they may be what is looked for."""
+        if self.field:
+            self.field.paste(text)

@@ -1,56 +1,56 @@
 """`m`, when the plan is unsure: choosing among the readings, with the preview showing each."""
 
+from collections.abc import Iterable
+
+from textual.widget import Widget
+
 from mojiscope.convert.settings import Settings
-from mojiscope.diagnose.model import Alternative
-from mojiscope.tui.screens.dialog import Dialog, Host
-from mojiscope.tui.screens.widgets import Picker
-from mojiscope.tui.text.rows import Row, fit, wrap
+from mojiscope.diagnose.model import Alternative, Verdict
+from mojiscope.tui.screens.list_sheet import ListSheet
+from mojiscope.tui.text.rows import Row, fit, indented, wrap
+from mojiscope.tui.view import Hint
+from mojiscope.tui.widgets.canvas import Canvas
+from mojiscope.tui.widgets.listings import Choices
+from mojiscope.tui.widgets.panes.desk import Desk
 
 _SAMPLE_WIDTH = 24
 
 
-class Readings(Dialog):
-    title = "Which reading is right?"
+class Readings(ListSheet[Alternative]):
+    heading = "Which reading is right?"
     needs_preview = True
+    listing: Choices[Alternative]
 
-    def __init__(self, host: Host, alternatives: tuple[Alternative, ...], doubt: str) -> None:
-        super().__init__(host)
-        self._alternatives, self._doubt = alternatives, doubt
-        self._before, self._picker = self.session.state.settings, Picker()
-        self._try()
+    def __init__(self, desk: Desk, verdict: Verdict) -> None:
+        super().__init__(desk)
+        self._doubt, self._why, self.listing = verdict.doubt, Canvas(), Choices()
+        self.listing.take(verdict.alternatives)
+        self.moved()
 
     def _settings(self) -> Settings:
-        return self._before.with_remedies(self._alternatives[self._picker.index].remedies)
+        return self.session.with_plan_of(
+            self.settings_before, self.listing.items[self.listing.index].remedies
+        )
 
-    def _try(self) -> None:
-        self.session.update(settings=self._settings())
-
-    def _row(self, number: int) -> Row:
-        alternative = self._alternatives[number]
+    def _row(self, alternative: Alternative) -> Row:
         return [*fit([(alternative.sample, "title")], _SAMPLE_WIDTH), (f" {alternative.sentence}", "")]
 
-    def body(self, width: int, room: int) -> list[Row]:
-        count = len(self._alternatives)
-        why = wrap([(f"Unsure: {self._doubt}.", "dim")], width)[:2]
-        return why + self._picker.draw(count, self._row, width, count)
+    def body(self) -> Iterable[Widget]:
+        return self._why, self.listing
 
-    def keys(self) -> list[tuple[str, str]]:
-        return [("↑↓", "try"), ("Enter", "keep"), ("Esc", "go back")]
+    def fill(self, width: int, room: int) -> None:
+        self._why.show(indented(wrap([(f"Unsure: {self._doubt}.", "dim")], width - 2)[:2]))
+        self.listing.show(self._row, min(len(self.listing.items), room - len(self._why.rows)))
 
-    def press(self, key: str) -> None:
-        if key == "enter":
-            state = self.session.state._replace(settings=self._before, preview=True)
-            self.session.set(state.changed(self._settings()))
-            self.host.close()
-        elif self._picker.press({"j": "down", "k": "up"}.get(key, key), len(self._alternatives)):
-            self._try()
+    def hints(self) -> list[Hint]:
+        return [Hint("down", "try", "↑↓"), Hint("enter", "keep"), Hint("escape", "go back")]
 
-    def cancel(self) -> None:
-        self.session.update(settings=self._before)
-        self.host.close()
+    def moved(self) -> None:
+        self.try_out(self._settings())
 
+    def action_confirm(self) -> None:
+        self.keep(self._settings())
+        self.session.update(preview=True)
 
-def open_dialog(host: Host) -> Dialog:
-    verdict = host.session.survey.verdict
-    assert verdict and verdict.doubt
-    return Readings(host, verdict.alternatives, verdict.doubt)
+    def action_cancel(self) -> None:
+        self.give_up()

@@ -1,147 +1,119 @@
 """`x`: repairs and loss policies. The preview follows every change."""
 
-from collections.abc import Callable
-from enum import StrEnum
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import ClassVar
+
+from textual.binding import BindingType
+from textual.widget import Widget
 
 from mojiscope.charsets.aliases import Choice
-from mojiscope.charsets.table import WINDOWS_1252, Family
-from mojiscope.codes import Code
-from mojiscope.convert.plan import Plan
-from mojiscope.convert.policies import Declaration, Normalize, OnInvalid, OnUnmappable
+from mojiscope.charsets.table import Family
 from mojiscope.convert.settings import Settings
-from mojiscope.rules.catalogue import CODES, FIXABLE
 from mojiscope.rules.model import Setting
-from mojiscope.tui.model.state import after
+from mojiscope.tui.model.switches import FALLBACK, Switch, switches, with_fallback
 from mojiscope.tui.screens.charset_list import CharsetList, Option
-from mojiscope.tui.screens.dialog import Dialog, Host
-from mojiscope.tui.screens.widgets import Picker, in_columns
-from mojiscope.tui.text.rows import Row, fit
+from mojiscope.tui.screens.list_sheet import ListSheet
+from mojiscope.tui.screens.sheet import letter
+from mojiscope.tui.text.rows import Row, fit, in_lines
+from mojiscope.tui.text.wording import stray_encodings
+from mojiscope.tui.view import Hint
+from mojiscope.tui.widgets.canvas import Canvas
+from mojiscope.tui.widgets.listings import Choices, Clicked
+from mojiscope.tui.widgets.panes.desk import Desk
+
+_LABEL, _VALUE = 34, 29
 
 
-class _Policy(NamedTuple):
-    about: str
-    value_in: Callable[[Plan], StrEnum | None]
-    stepped: Callable[[Plan, int], Plan]
-
-
-_POLICIES = {
-    "invalid": _Policy(
-        "Invalid bytes: stop, write U+FFFD, drop them, or write \\xE9.",
-        lambda plan: plan.invalid,
-        lambda plan, step: plan._replace(invalid=after(plan.invalid, tuple(OnInvalid), step)),
-    ),
-    "unmappable": _Policy(
-        "What the target lacks: stop, write ?, drop it, &#937; or \\u03a9.",
-        lambda plan: plan.unmappable,
-        lambda plan, step: plan._replace(unmappable=after(plan.unmappable, tuple(OnUnmappable), step)),
-    ),
-    "normalize": _Policy(
-        "Compose (nfc) or decompose (nfd) letters and their accents.",
-        lambda plan: plan.normalize,
-        lambda plan, step: plan._replace(normalize=after(plan.normalize, (None, *Normalize), step)),
-    ),
-    "declaration": _Policy(
-        "A charset label that would go stale: stop, update or keep it.",
-        lambda plan: plan.declaration,
-        lambda plan, step: plan._replace(declaration=after(plan.declaration, (None, *Declaration), step)),
-    ),
-}
-_SETTINGS = ("fallback", *_POLICIES, *FIXABLE)
-
-
-class Repairs(Dialog):
-    title = "Repairs and loss policies"
+class Repairs(ListSheet[Switch]):
+    heading = "Repairs and loss policies"
     needs_preview = True
+    listing: Choices[Switch]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        letter("space,right,l", "step(1)"),
+        letter("left,h", "step(-1)"),
+        letter("e", "other_encoding"),
+        letter("u", "undo"),
+        letter("w", "review"),
+        letter("x", "cancel"),
+    ]
 
-    def __init__(self, host: Host) -> None:
-        super().__init__(host)
-        self._picker = Picker()
-        for remedy in self.session.next_remedies()[:1]:
-            name = remedy.value if remedy.setting is Setting.FIX else remedy.setting
-            self._picker.index = _SETTINGS.index(name) if name in _SETTINGS else 0
-
-    def keys(self) -> list[tuple[str, str]]:
-        other = [("e", "other encoding")] if self._picker.index == 0 else []
-        return [("↑↓", "move"), ("Space ←→", "change"), *other, ("u", "undo"), ("Enter", "done")]
-
-    def _row(self, name: str) -> Row:
-        plan = self.session.state.settings.plan
-        if name in FIXABLE:
-            count, is_on = self.session.survey.index.counts[Code(name)], name in plan.fixes
-            return [
-                (f"[{'x' if is_on else ' '}] fix {name:<14}", "good" if is_on else ""),
-                (f"{count:,} found" if count else "", "title"),
-            ]
-        value = (
-            (plan.fallback and plan.fallback.name) if name == "fallback" else _POLICIES[name].value_in(plan)
-        )
-        idle = "stop" if name == "declaration" else "off"
-        return [(f"{name:<13}", ""), (f"‹ {value or idle} ›", "dim" if value in (None, "stop") else "good")]
-
-    def body(self, width: int, room: int) -> list[Row]:
-        current = _SETTINGS[self._picker.index]
-        rows = self._picker.draw(
-            len(_SETTINGS), lambda n: self._row(_SETTINGS[n]), 36, len(_SETTINGS) if width >= 76 else 5
-        )
-        rows = in_columns([[row] for row in rows], min(width, 84), 38) if width >= 76 else rows
-        if current in FIXABLE:
-            about = f"Change only the spans found as {current}: {CODES[Code(current)].title}."
-        else:
-            about = (
-                _POLICIES[current].about
-                if current in _POLICIES
-                else "Read the stray legacy bytes in this encoding."
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.listing, self._about = Choices(), Canvas()
+        session = self.session
+        suggested = [
+            one.value if one.setting is Setting.FIX else one.setting for one in session.next_remedies()
+        ]
+        self.listing.take(
+            sorted(
+                switches(),
+                key=lambda one: (one.name not in suggested, not one.found(session), not one.is_on(session)),
             )
-        return [*rows, fit([(about, "dim")], width)]
+        )
 
-    def press(self, key: str) -> None:
-        name = _SETTINGS[self._picker.index]
-        if key in (" ", "left", "right", "h", "l"):
-            self.session.change(self._stepped(name, -1 if key in ("left", "h") else 1))
-        elif key == "e" and name == "fallback":
-            fallback = self.session.state.settings.plan.fallback
-            self.host.dialog = _Fallback(self.host, fallback and Choice(fallback))
-        elif key == "u":
-            self.session.set(self.session.state.undone())
-        elif key in ("enter", "x", "q", "w"):
-            self.host.close()
-            if key == "w":
-                self.host.perform("review")
-        else:
-            self._picker.press({"j": "down", "k": "up", "tab": "down"}.get(key, key), len(_SETTINGS))
+    def body(self) -> Iterable[Widget]:
+        return self.listing, self._about
 
-    def _stepped(self, name: str, step: int) -> Settings:
-        settings, verdict = self.session.state.settings, self.session.survey.verdict
-        if name in FIXABLE:
-            return settings.with_plan(settings.plan._replace(fixes=settings.plan.fixes ^ {Code(name)}))
-        if name == "fallback":
-            histories = verdict.repair.histories if verdict and verdict.repair else ()
-            likely = next((one.saved_as for one in histories if not one.saved_as.is_unicode), WINDOWS_1252)
-            return settings.with_plan(
-                settings.plan._replace(fallback=None if settings.plan.fallback else likely)
-            )
-        return settings.with_plan(_POLICIES[name].stepped(settings.plan, step))
+    def _row(self, switch: Switch) -> Row:
+        count, is_on = switch.found(self.session), switch.is_on(self.session)
+        label: Row = fit([(switch.label, "" if count or is_on else "dim")], _LABEL)
+        value: Row = fit(
+            [(f"‹ {switch.value(self.session)} ›", "good" if is_on else "" if count else "dim")], _VALUE
+        )
+        return [*label, *value, (f"{count:,} found" if count else "", "title")]
+
+    def fill(self, width: int, room: int) -> None:
+        self.listing.show(self._row, max(min(room // 2 - 1, len(self.listing.items)), 2))
+        self._about.show(in_lines([(self.listing.items[self.listing.index].about, "dim")], width, 1))
+
+    def note(self) -> Row:
+        return [(f" {self.listing.index + 1} of {len(self.listing.items)} ", "dim")]
+
+    def hints(self) -> list[Hint]:
+        other = [Hint("e", "other encoding")] if self.listing.current is FALLBACK else []
+        change = Hint("space", "change", "Space ←→")
+        return [Hint("down", "move", "↑↓"), change, *other, Hint("u", "undo"), Hint("enter", "done")]
+
+    def on_clicked(self, message: Clicked) -> None:
+        message.prevent_default()
+        self.host.guarded(lambda: self.action_step(1) if message.chooses else None)
+
+    def action_step(self, step: int) -> None:
+        settings = self.session.state.settings
+        self.session.change(
+            settings.with_plan(self.listing.items[self.listing.index].stepped(self.session, step))
+        )
+
+    def action_next_tab(self, step: int) -> None:
+        self.action_move(step)
+
+    def action_other_encoding(self) -> None:
+        if self.listing.current is FALLBACK:
+            self.open(_Fallback)
+
+    def action_undo(self) -> None:
+        self.session.set(self.session.state.undone())
+
+    def action_review(self) -> None:
+        self.close_for("review")
 
 
 class _Fallback(CharsetList):
-    title = "Read invalid bytes as"
+    heading = "Read stray bytes as"
     needs_preview = True
+
+    def __init__(self, desk: Desk) -> None:
+        current = stray_encodings(desk.session.state.settings.plan)
+        super().__init__(desk, Choice(current[0]) if current else None)
 
     def leading(self) -> list[Option]:
         return [Option("off", None, "leave them to the policy for invalid bytes")]
 
-    def items(self) -> list[Option]:
+    def options(self) -> list[Option]:
         usable = (Family.SINGLE_BYTE, Family.MULTI_BYTE)
-        return [
-            option
-            for option in super().items()
-            if not option.choice or option.choice.charset.family in usable
-        ]
+        return [one for one in super().options() if not one.choice or one.choice.charset.family in usable]
 
     def settings_with(self, choice: Choice | None) -> Settings:
-        return self.before.with_plan(self.before.plan._replace(fallback=choice and choice.charset))
-
-
-def open_dialog(host: Host) -> Dialog:
-    return Repairs(host)
+        return self.settings_before.with_plan(
+            with_fallback(self.settings_before.plan, choice and choice.charset)
+        )

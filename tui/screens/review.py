@@ -1,225 +1,300 @@
 """`w`: the review, and the write."""
 
 import os
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from enum import Enum
+from typing import ClassVar
+
+from textual.binding import BindingType
+from textual.widget import Widget
 
 from mojiscope.convert import output
-from mojiscope.convert.converter import Converter
+from mojiscope.convert.audit import by_need
+from mojiscope.convert.changes import InContext
+from mojiscope.convert.decisions import AtPlace, Decision
+from mojiscope.convert.losses import describe_loss
+from mojiscope.convert.plan import Plan
 from mojiscope.convert.run import Outcome
-from mojiscope.convert.summary import completed
-from mojiscope.diagnose.preparation import converter_for
 from mojiscope.document.source import proposed_name
 from mojiscope.errors import Problem
-from mojiscope.rules.facts import Facts
+from mojiscope.scan.census import Group
 from mojiscope.tui.model.command_line import command_for
-from mojiscope.tui.model.jobs import Emit, Job, Progress
-from mojiscope.tui.screens.dialog import Dialog, Host
-from mojiscope.tui.screens.review_facts import Fact, OutcomeFacts, plan_facts
-from mojiscope.tui.screens.widgets import Field, Picker
-from mojiscope.tui.text import wording
-from mojiscope.tui.text.rows import Row, bar, wrap
-from mojiscope.tui.text.safe_text import path_word, size_in_words
+from mojiscope.tui.model.deciding import text_at
+from mojiscope.tui.model.jobs import Progress
+from mojiscope.tui.model.writing import Writing
+from mojiscope.tui.screens.list_sheet import ListSheet
+from mojiscope.tui.screens.review_facts import Fact, outcome_facts, plan_facts
+from mojiscope.tui.screens.sheet import key
+from mojiscope.tui.text import changes, wording
+from mojiscope.tui.text.rows import Row, bar, indented, wrap
+from mojiscope.tui.text.safe_text import path_word
+from mojiscope.tui.text.styles import pressing
+from mojiscope.tui.view import Hint
+from mojiscope.tui.widgets.canvas import Canvas
+from mojiscope.tui.widgets.field import Field, Labelled
+from mojiscope.tui.widgets.listings import Clicked, Column, Table
+from mojiscope.tui.widgets.panes.desk import Desk
+from mojiscope.tui.widgets.scrolled import Scrolled
 
-_LABEL = 10
+_LABEL, _LEAST_LISTED = 10, 4
+# A kind of loss, or a decision.
+Listed = Group[InContext] | Decision
 
 
-def _identity(path: str) -> int | None:
-    return os.stat(path).st_ino if os.path.exists(path) else None
+class _Question(Enum):
+    REPLACE = "That file exists. Replace it? "
+    INSIST = "The copy will most likely be wrong. Write it all the same? "
 
 
-class Review(Dialog):
-    title = "Review, then write"
+class Review(ListSheet[Listed]):
+    heading = "Review, then write"
     needs_preview = True
+    listing: Table[Listed]
+    field: Field
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("ctrl+y", "copy_command"),
+        key("ctrl+g", "overrule"),
+        key("y,Y", "answer(True)"),
+        key("n,N", "answer(False)"),
+    ]
 
-    def __init__(self, host: Host) -> None:
-        super().__init__(host)
-        source, self._converter = (
-            self.session.source,
-            Converter(Facts(self.session.document), self.session.state.settings.plan),
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        source, plan = self.session.source, self.session.state.settings.plan
+        plan.validate(self.session.document)
+        name = proposed_name(source.name, plan.charset_for(self.session.document.charset))
+        self.field, self.listing = (
+            Field(os.path.join(os.path.dirname(source.path or ""), name)),
+            Table(show_header=False),
         )
-        name = proposed_name(source.name, self._converter.target)
-        self._field = Field(os.path.join(os.path.dirname(source.path or ""), name))
-        self._picker, self._list_top = Picker(), 0
-        self._known: OutcomeFacts | None = None
-        self._asks_to_replace = self._asks_to_insist = False
-        self._writing: Job | None = None
-        self._progress = 0.0
-        self._before: int | None = None  # the file at the path when the write began
+        self._facts, self._line, self._status = (
+            Scrolled(),
+            Labelled(f"{'File':<{_LABEL - 1}}", self.field),
+            Canvas(),
+        )
+        self._question: _Question | None = None
+        self._insists = self._has_copied = False
+        self._writing: Writing | None = None
+        self._refusal: Outcome | None = None  # from the write itself
 
     @property
     def _path(self) -> str:
-        return os.path.expanduser(self._field.text)
+        return os.path.expanduser(self.typed)
 
     @property
-    def _result(self) -> OutcomeFacts | None:
-        """None until the dry run is over."""
-        if not self._known and isinstance(trial := self.session.trial, Outcome):
-            self._known = OutcomeFacts(self._converter, trial)
-        return self._known
+    def _outcome(self) -> Outcome | None:
+        return self._refusal or self.session.outcome
+
+    @property
+    def _plan(self) -> Plan:
+        """Insisting is for this write only, so that the next review objects again."""
+        plan = self.session.state.settings.plan._replace(insist=self._insists)
+        with suppress(Problem):
+            if plan.decisions and (converter := self.session.converter):
+                return plan.without(converter.decider.idle_leaves())
+        return plan
 
     def command(self) -> str:
-        output_words = ["-o", path_word(self._path), *["--force"] * self._asks_to_replace]
-        settings = self.session.state.settings._replace(plan=self._converter.plan)
+        output_words = ["-o", path_word(self._path), *["--force"] * (self._question is _Question.REPLACE)]
+        settings = self.session.state.settings._replace(plan=self._plan)
         return command_for("convert", settings, output_words, self.session.source.path or "-")
 
-    def _facts(self) -> list[Fact]:
-        facts, trial = plan_facts(self._converter), self.session.trial
-        if self.session.is_arriving:
+    def closing(self) -> None:
+        self.session.stop_audit()
+
+    def is_ready_for(self, key: str) -> bool:
+        session = self.session
+        if self._writing:
+            return key == "escape" or not session.is_small
+        is_tried = session.trial is not None and not isinstance(session.trial, Progress)
+        return key not in ("ctrl+y", "ctrl+g") or is_tried or not session.is_small
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "answer":
+            return self._question is not None
+        return not self._writing or action == "cancel"
+
+    def body(self) -> Iterable[Widget]:
+        return self._facts, self.listing, self._line, self._status
+
+    def _all_facts(self) -> list[Fact]:
+        session, plan, trial = self.session, self._plan, self.session.trial
+        facts = plan_facts(session.document, plan)
+        if session.is_arriving:
             facts.append(("Caution", [("The pipe is still open: only what has come is written.", "warning")]))
-        if self._result:
-            return facts + self._result.facts
-        if isinstance(trial, Problem):
-            return [*facts, ("Stopped", [(str(trial), "bad")])]
-        done = trial.fraction if isinstance(trial, Progress) else 0
-        return [*facts, ("Size", [("checking the whole file ", "dim"), *bar(done)])]
-
-    def body(self, width: int, room: int) -> list[Row]:
-        def labelled(label: str, row: Row) -> list[Row]:
-            return wrap([(f"{label:<{_LABEL}}", "dim"), *row], width, _LABEL)
-
-        top = [line for label, row in self._facts() for line in labelled(label, row)]
-        is_from_file = self.session.source.path or self.session.source.name == "-"
-        bottom = labelled("Command", [(self.command(), "")]) if is_from_file else []
-        bottom.append(self._field.draw(f"{'File':<{_LABEL - 1}}", width))
-        if self._writing:
-            bottom += labelled("Writing", bar(self._progress))
-        elif self._asks_to_insist:
-            bottom.append(
-                [("The copy will most likely be wrong. Write it all the same? ", "bad"), ("y or n", "key")]
+        if unmended := session.unmended():
+            facts.append(
+                ("Caution", [(f"The copy will still hold {unmended}. Esc, then m mends it.", "warning")])
             )
-        elif self._asks_to_replace:
-            bottom.append([("That file exists. Replace it? ", "bad"), ("y or n", "key")])
-        self._list_top = len(top)
-        if result := self._result:
-            height = min(len(result.losses), room - len(top) - len(bottom), max(room // 3, 4))
-            top += self._picker.draw(len(result.losses), result.loss_row, width, height) if height > 0 else []
-        return top[: max(room - len(bottom), 0)] + bottom[-room:]
+        if self._outcome:
+            facts += outcome_facts(session.document, plan, self._outcome)
+        elif isinstance(trial, Problem):
+            facts.append(("Stopped", [(str(trial), "bad")]))
+        else:
+            done = trial.fraction if isinstance(trial, Progress) else 0
+            facts.append(("Size", [("checking the whole file ", "dim"), *bar(done)]))
+        is_from_file = session.source.path or session.source.name == "-"
+        return [*facts, ("Command", [(self.command(), "")])] if is_from_file else facts
 
-    def keys(self) -> list[tuple[str, str]]:
-        outcome = self._result and self._result.outcome
+    def _listed(self) -> list[Listed]:
+        census = self.session.audit() if (outcome := self.session.outcome) and outcome.loss_count else None
+        losses = [group for group in census.groups.values() if group.first.change.is_loss] if census else []
+        losses.sort(key=by_need)
+        is_stopped = outcome and outcome.stopped_by_losses
+        return [*losses, *self._plan.decisions] if is_stopped else [*self._plan.decisions, *losses]
+
+    def _cells_of(self, item: Listed) -> Sequence[Row]:
+        session, plan = self.session, self.session.state.settings.plan
+        offset = _offset_of(item)
+        position = None if offset is None else session.survey.place(offset)
+        where = (
+            f"{position.line}:{position.column}"
+            if position
+            else "everywhere"
+            if offset is None
+            else f"@{offset}"
+        )
+        if not isinstance(item, Group):
+            words = changes.decision_in_words(item, text_at(session, item), self.ascii_only)
+            return [("Decided", "dim")], [(where, "")], words
+        words = changes.sentence_about(item.first.change, plan, session.document, self.ascii_only)
+        return [("Lost", "bad")], [(where, "")], [(f"×{item.count:,} ", "title"), *words]
+
+    def _status_rows(self) -> list[Row]:
         if self._writing:
-            return [("Esc", "cancel, leaving nothing behind")]
+            return [[(f"{'Writing':<{_LABEL}}", "dim"), *bar(self._writing.fraction)]]
+        if self._question:
+            return [[(self._question.value, "bad"), ("y", pressing("y")), (" or ", ""), ("n", pressing("n"))]]
+        return [[("The command is copied.", "good")]] if self._has_copied else []
+
+    def fill(self, width: int, room: int) -> None:
+        self._status.show(indented(self._status_rows()))
+        facts = [
+            line
+            for label, row in self._all_facts()
+            for line in wrap([(f"{label:<{_LABEL}}", "dim"), *row], width - 2, min(_LABEL, width // 2))
+        ]
+        self.listing.take(self._listed())
+        room -= 1 + len(self._status.rows)
+        height = min(
+            len(self.listing.items),
+            max(room - len(facts), min(_LEAST_LISTED, room // 3)),
+            max(room // 3, _LEAST_LISTED),
+        )
+        self.listing.display = height > 0
+        self.listing.show([Column("", _LABEL - 2), Column("", 10), Column("")], self._cells_of, height)
+        self._facts.show(indented(facts), room - height)
+
+    def note(self) -> Row:
+        count = len(self.listing.items)
+        return [(f" {self.listing.index + 1} of {count:,} ", "dim")] if count > self.listing.page else []
+
+    def hints(self) -> list[Hint]:
+        outcome, close = self._outcome, Hint("escape", "close")
+        if self._writing:
+            return [Hint("escape", "cancel, leaving nothing behind")]
+        if self._question:
+            return [Hint("y", "yes"), Hint("n", "no")]
         if outcome and outcome.objection:
-            remedies = " and ".join(map(wording.remedy_in_words, outcome.objection.remedies[-1:]))
-            insist = [("Ctrl+G", "go ahead")] if outcome.objection.can_insist else []
-            return [*([("Enter", remedies)] if remedies else []), *insist, ("Esc", "close")]
+            remedies = [
+                Hint("enter", wording.remedy_in_words(one)) for one in outcome.objection.remedies[-1:]
+            ]
+            return [*remedies, *([Hint("ctrl+g", "go ahead")] if outcome.objection.can_insist else []), close]
         if isinstance(self.session.trial, Problem):
-            return [("Esc", "close"), *([("then R", "reloads")] if self.session.source.change() else [])]
+            return [Hint("escape", "close; then R reloads") if self.session.source.change() else close]
+        visit = [Hint("down", "visit", "↑↓")] if self.listing.items else []
+        visit += [Hint("pagedown", "more")] if self._facts.overflows else []
         if outcome and outcome.stopped_by_losses:
-            return [("↑↓", "choose a loss"), ("Enter", "go to it"), ("Esc", "close")]
-        losses = [("↑↓", "visit the losses")] if outcome and outcome.losses else [("type", "rename")]
-        return [("Enter", "write"), *losses, ("Ctrl+Y", "copy command"), ("Esc", "cancel")]
+            return [*visit, Hint("enter", "go to the loss"), close]
+        return [Hint("enter", "write"), *visit, Hint("ctrl+y", "copy command"), Hint("escape", "cancel")]
 
-    def paste(self, text: str) -> None:
-        if not (self._writing or self._asks_to_replace):
-            self._field.insert(text.strip("\r\n"))
+    def moved(self) -> None:
+        if (item := self.listing.current) and (offset := _offset_of(item)) is not None:
+            self.session.update(cursor=offset)
 
-    def click(self, row: int) -> None:
-        if (result := self._result) and self._picker.click(row - self._list_top, len(result.losses)):
-            self._visit_loss(result)
+    def on_clicked(self, message: Clicked) -> None:
+        """A click on a row never writes."""
+        message.prevent_default()
+        self.host.guarded(self.moved)
 
-    def press(self, key: str) -> None:
-        result = self._result
-        if self._writing:
-            return
-        objection = result.outcome.objection if result else None
-        if self._asks_to_insist:
-            self._asks_to_insist = False
-            if key in ("y", "Y"):
-                self._insist()
-        elif objection and objection.can_insist and key == "ctrl+g":
-            self._asks_to_insist = True
-        elif self._asks_to_replace:
-            self._asks_to_replace = False
-            if key in ("y", "Y"):
-                self._write(replace=True)
-        elif key == "enter":
-            self._stop(result) if result and result.outcome.is_refused else self._write(replace=False)
-        elif key == "ctrl+y":
-            self.host.copy_to_clipboard(self.command())
-        elif result and result.losses and self._picker.press(key, len(result.losses)):
-            self._visit_loss(result)
+    def action_page(self, direction: int) -> None:
+        self._facts.scroll_pages(direction) if self._facts.overflows else super().action_page(direction)
+
+    def action_copy_command(self) -> None:
+        self.app.copy_to_clipboard(self.command())
+        self._has_copied = True
+
+    def _ask(self, question: _Question | None) -> None:
+        self._question, self._has_copied = question, False
+        self.field.disabled = bool(question or self._writing)
+        self.set_focus(None if self.field.disabled else self.field)
+
+    def action_overrule(self) -> None:
+        if (outcome := self._outcome) and outcome.objection and outcome.objection.can_insist:
+            self._ask(_Question.INSIST)
+
+    def action_answer(self, is_yes: bool) -> None:
+        question = self._question
+        self._insists = is_yes and (self._insists or question is _Question.INSIST)
+        self._ask(None)
+        if is_yes:
+            self._write(replace=question is _Question.REPLACE)
+
+    def action_confirm(self) -> None:
+        if self._question:
+            self.action_answer(False)
+        elif (outcome := self._outcome) and outcome.is_refused:
+            self._stop(outcome)
         else:
-            self._field.press(key)
+            self._write(replace=False)
 
-    def _visit_loss(self, result: OutcomeFacts) -> None:
-        self.session.update(cursor=result.losses[self._picker.index][0].offset)
-
-    def _stop(self, result: OutcomeFacts) -> None:
-        """In place of the write: take the remedy on offer, or go to the loss."""
-        if objection := result.outcome.objection:
-            if objection.remedies:
-                self.session.change(self.session.state.settings.with_remedies(objection.remedies))
-                self.host.perform("review")
-        elif result.losses:
-            self._visit_loss(result)
-            self.session.update(preview=True)
-            what = result.describe(result.losses[self._picker.index][0])
-            self.session.say(f"Nothing written: {what}. x sets repairs and policies.", "bad")
-            self.host.close()
-
-    def _insist(self) -> None:
-        """For this write only: the settings stay as they are, so that the next review objects again."""
-        self._converter = Converter(self._converter.facts, self._converter.plan._replace(insist=True))
-        self._write(replace=False)
-
-    def _write(self, *, replace: bool) -> None:
-        path, session = self._path, self.session
-        if not path or "\0" in path:
-            raise Problem("type a name for the new file")
-        try:
-            existing = output.check_destination(path, session.source, replace=replace)
-        except output.Exists:
-            self._asks_to_replace = True
-            return
-        if existing and not os.path.isfile(path):
-            raise Problem(f"{path} is not a regular file; choose another name")
-        if change := session.source.change():
-            raise Problem(f"the source {change} since it was opened; press Esc, then R to reload")
-
-        def work(emit: Emit[Progress | Outcome]) -> None:
-            if not self._converter.plan.insist and (refusal := session.second_look()):
-                emit(refusal)
-                return
-            converter = converter_for(session.document, self._converter.plan, session.progress_to(emit))
-            outcome = output.write_file(converter, path, replace=replace, progress=session.progress_to(emit))
-            emit(completed(outcome, converter) if outcome.is_refused else outcome)
-
-        self._before, self._progress = _identity(path), 0.0
-        self._writing = session.start_fallible_job(work, self._receive, self._ended, writes=path)
-
-    def _receive(self, message: Progress | Outcome | Problem) -> None:
-        if isinstance(message, Progress):
-            self._progress = message.fraction
-            return
-        self._writing = None
-        if isinstance(message, Problem):
-            self.problem = str(message)
-        elif message.is_refused:
-            self._known = OutcomeFacts(self._converter, message)
-            if not message.objection:
-                self._stop(self._known)
-        else:
-            size = size_in_words(message.output_bytes)
-            self.session.say(f"Wrote {self._path}: {size}. The source is unchanged.", "good")
-            self.host.close()
-
-    def cancel(self) -> None:
+    def action_cancel(self) -> None:
         if self._writing:
             self._writing.cancel()
-        elif self._asks_to_replace or self._asks_to_insist:
-            self._asks_to_replace = self._asks_to_insist = False
+        elif self._question:
+            self.action_answer(False)
         else:
-            self.host.close()
+            self.close()
 
-    def _ended(self) -> None:
-        """A writer that is gone without a last word was cancelled, perhaps a moment too late."""
-        if self._writing and not self._writing.is_running:
-            too_late = f"Wrote {self._path} before it could be cancelled."
-            self.session.say(
-                too_late if _identity(self._path) != self._before else "Cancelled; nothing was written."
-            )
-            self.host.close()
+    def _stop(self, outcome: Outcome) -> None:
+        """In place of the write: take the remedy on offer, or go to the loss."""
+        session = self.session
+        if objection := outcome.objection:
+            if objection.remedies:
+                session.change(session.state.settings.with_remedies(objection.remedies))
+                self._refusal = None
+        elif outcome.losses:
+            item = self.listing.current
+            offset = item.first.offset if isinstance(item, Group) else outcome.losses[0].offset
+            loss = next((loss for loss in outcome.losses if loss.offset == offset), None)
+            what = f": {describe_loss(loss, session.converter)}" if loss and session.converter else ""
+            session.update(cursor=offset, preview=True)
+            session.say(f"Nothing written{what}. = types what it becomes; a lists every loss.", "bad")
+            self.close()
+
+    def _write(self, *, replace: bool) -> None:
+        try:
+            self._writing = Writing(self.session, self._plan, self._path, self._ended, replace=replace)
+        except output.Exists:
+            self._ask(_Question.REPLACE)
+        else:
+            self._ask(None)
+
+    def _ended(self, stop: Outcome | Problem | None) -> None:
+        self._writing, self._insists = None, False
+        if stop is None:
+            self.close()
+            return
+        self._ask(None)
+        if isinstance(stop, Problem):
+            raise stop
+        self._refusal = stop
+        if not stop.objection:
+            self._stop(stop)
 
 
-def open_dialog(host: Host) -> Dialog:
-    return Review(host)
+def _offset_of(item: Listed) -> int | None:
+    if isinstance(item, Group):
+        return item.first.offset
+    return item.start if isinstance(item, AtPlace) else None

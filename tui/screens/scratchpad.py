@@ -2,62 +2,63 @@
 
 import re
 from contextlib import suppress
+from typing import ClassVar
 
 from mojiscope.convert.plan import Plan
 from mojiscope.convert.settings import Settings
-from mojiscope.document import user_input
+from mojiscope.document import typed_escapes, user_input
 from mojiscope.document.source import Source
 from mojiscope.errors import Problem
 from mojiscope.tui.model.state import State
-from mojiscope.tui.screens.dialog import Dialog, Host
 from mojiscope.tui.screens.prompt import Prompt
-from mojiscope.tui.text.rows import Row
+from mojiscope.tui.widgets.panes.desk import Desk
 
 NAME = "scratchpad"
+# Bytes that are still being typed count too.
 _LOOKS_LIKE_HEX = re.compile(
-    r"(?i)\s*(?:0x|\\x|%[0-9a-f]{2}|(?=.*\d)[0-9a-f]{2}[ ,]+[0-9a-f]{2}[0-9a-f, ]*$)"
+    r"(?i)\s*(?:(?:0x|\\x|%)[0-9a-f]{1,2}[\s,;]*)+(?:0x?|\\x?|%)?$|\s*0x"
+    r"|(?=.*\d)\s*[0-9a-f]{2}[ ,]+[0-9a-f]{2}[0-9a-f, ]*$"
 )
+_LOOKS_LIKE_CODE_POINTS = re.compile(r"(?i)\s*U\+(?:[0-9a-f\s,;]|U\+?)*$")
 
 
 class Scratchpad(Prompt):
-    title, label, verb = "Scratchpad", ">", "inspect"
-    modes = {  # noqa: RUF012
-        "auto": "Text, bytes (41,CE,A9  0xE9  \\xe9  %C3%A9) or code points (U+03A9).",
-        "text": "Text, taken as UTF-8. Paste to include line ends.",
+    heading, label, verb = "Scratchpad", ">", "inspect"
+    modes: ClassVar[dict[str, str]] = {
+        "auto": "Text with escapes (caf%C3%A9, \\u00e9, &eacute;), bytes (41,CE,A9) or U+03A9.",
+        "text": "Text as it is, taken as UTF-8. Paste to include line ends.",
         "hex": "Bytes, such as 41,CE,A9 or 0xE9 or \\xe9 or %C3%A9.",
         "code points": "Code points, such as U+0041 U+03A9.",
     }
 
-    def __init__(self, host: Host) -> None:
-        super().__init__(host)
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
         self._before = self.session.state, self.session.source
         with suppress(Problem):  # what was left here last time may have been unfinished
             self.edited()
 
     def _taken_as(self) -> str:
-        if self.mode != "auto":
-            return self.mode
-        text = self.field.text
-        return (
-            "code points"
-            if user_input.looks_like_code_points(text)
-            else "hex"
-            if _LOOKS_LIKE_HEX.match(text)
-            else "text"
-        )
+        if self.tab != "auto":
+            return self.tab
+        if _LOOKS_LIKE_CODE_POINTS.match(self.typed):
+            return "code points"
+        if _LOOKS_LIKE_HEX.match(self.typed):
+            return "hex"
+        return "escapes" if typed_escapes.has_escapes(self.typed) else "text"
 
-    def body(self, width: int, room: int) -> list[Row]:
-        self.label = f"{self._taken_as()} >"
-        return super().body(width, room)
+    def fill(self, width: int, room: int) -> None:
+        self._line.label.update(f"{self._taken_as()} >")
+        super().fill(width, room)
+
+    def _data(self) -> bytes:
+        kind, text = self._taken_as(), self.typed
+        if kind == "text" or not text.strip():
+            return text.encode(errors="replace")
+        if kind == "escapes":
+            return typed_escapes.unescaped(text)
+        return user_input.parse_hex(text) if kind == "hex" else user_input.parse_code_points(text).encode()
 
     def edited(self) -> None:
-        text, kind = self.field.text, self._taken_as()
-        if kind == "text" or not text.strip():
-            data = text.encode(errors="replace")
-        else:
-            data = (
-                user_input.parse_hex(text) if kind == "hex" else user_input.parse_code_points(text).encode()
-            )
         state, plan = self.session.state, self.session.state.settings.plan
         fresh = State(
             Settings(plan=Plan(plan.target, plan.bom, plan.newline)),
@@ -65,16 +66,12 @@ class Scratchpad(Prompt):
             radix=state.radix,
             preview=state.preview,
         )
-        self.session.set(fresh, Source(NAME, data))
+        self.session.set(fresh, Source(NAME, self._data()))
 
-    def submit(self) -> None:
+    def action_confirm(self) -> None:
         self.edited()
-        self.host.close()
+        self.close()
 
-    def cancel(self) -> None:
+    def action_cancel(self) -> None:
         self.session.set(*self._before)
-        self.host.close()
-
-
-def open_dialog(host: Host) -> Dialog:
-    return Scratchpad(host)
+        self.close()

@@ -1,12 +1,16 @@
 """How single characters are drawn in the panes: invisible ones visibly, and none of uncertain width mid-row."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
 from rich.cells import cell_len
 
-from mojiscope.tui.text.safe_text import is_drawable
+from mojiscope.charsets.decoders.base import is_mark
+from mojiscope.tui.text.rows import Row
+from mojiscope.tui.text.safe_text import NON_JOINER, is_drawable
 from mojiscope.unicode.characters import category
+from mojiscope.unicode.invisible import DEFAULT_IGNORABLE
 
 _SHORT_NAMES = {
     "\xad": "SHY", "\x85": "NEL", "\u200b": "ZWSP", "\u200c": "ZWNJ", "\u200d": "ZWJ", "\u200e": "LRM",
@@ -51,6 +55,21 @@ def in_text(character: str, ascii_only: bool = False) -> str:
         if category(character) == "Zs":
             return "␣"
     return f"‹{_SHORT_NAMES.get(character) or f'U+{code:04X}'}›"
+
+
+def marked_text(text: str, ascii_only: bool) -> Row:
+    """Decoded text, with its faults, and with what lies beyond ASCII standing out."""
+    return [
+        ("✗", "error") if is_mark(one) else (in_text(one, ascii_only), "" if one.isascii() else "lead")
+        for one in text
+    ]
+
+
+def in_reading(character: str, ascii_only: bool = False) -> str:
+    """As an editor would draw it: nothing for what is invisible."""
+    if character in "\r\n" or category(character) == "Cf" or re.match(f"[{DEFAULT_IGNORABLE}]", character):
+        return character if character == NON_JOINER and not ascii_only else ""
+    return " " if character == "\t" or category(character) == "Zs" else in_text(character, ascii_only)
 
 
 @lru_cache(maxsize=1 << 14)

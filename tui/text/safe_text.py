@@ -5,6 +5,8 @@ import re
 from mojiscope.unicode.characters import category
 from mojiscope.unicode.invisible import DEFAULT_IGNORABLE
 
+# It has no width and does nothing but keep two letters apart, so the reading view may send it.
+NON_JOINER = "\u200c"
 _NOT_PLAIN = "[^ -~]"
 _SHORT_ESCAPES = {"\t": "\\t", "\n": "\\n", "\r": "\\r"}
 # Fillers and selectors are letters or marks to Unicode, but draw nothing or restyle their neighbour.

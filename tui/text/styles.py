@@ -7,11 +7,24 @@ import os
 from typing import Literal, NamedTuple
 
 StyleName = Literal[
-    "", "dim", "label", "title", "key", "good", "bad", "focus", "blank", "lead", "continuation", "bom",
+    "", "dim", "label", "title", "key", "good", "caution", "bad", "focus", "blank", "lead", "continuation", "bom",
     "error", "warning", "note", "changed", "match", "selected", "cursor", "marker", "payload", "lit", "wrong",
 ]  # fmt: skip
-# One style, or a second laid over a first.
-Style = StyleName | tuple[StyleName, StyleName]
+
+
+class Link(NamedTuple):
+    """The style of something that can be clicked."""
+
+    style: StyleName
+    action: str  # in Textual's words
+
+
+def pressing(key: str, style: StyleName = "key") -> Link:
+    return Link(style, f"app.press({key!r})")
+
+
+# One style, a second laid over a first, or a link.
+Style = StyleName | tuple[StyleName, StyleName] | Link
 
 
 class Appearance(NamedTuple):
@@ -27,6 +40,7 @@ STYLES: dict[StyleName, Appearance] = {
     "title": Appearance("bold", "bold", in_console="1"),
     "key": Appearance("bold cyan", "bold"),
     "good": Appearance("green", "", in_console="32"),
+    "caution": Appearance("yellow", "italic"),
     "bad": Appearance("bold red", "bold"),
     "focus": Appearance("bold reverse cyan", "bold reverse"),
     # Bytes and characters
@@ -48,7 +62,7 @@ STYLES: dict[StyleName, Appearance] = {
     "wrong": Appearance("bold red", "bold underline", in_console="1;31"),
 }
 
-_ASCII_FORMS = str.maketrans("─━│┌┬┆‹›…·–×÷←→↑↓✗▲█▒", "-=|++:<>~--x/<>^vx^#=")
+_ASCII_FORMS = str.maketrans("─━│┌┬┆‹›…·–×÷←→↑↓✗◆█▁▂▃▄▅▆▇", "-=|++:<>~--x/<>^vx@#.:+*%##")
 
 
 def wants_colour() -> bool:

@@ -1,9 +1,9 @@
 """Plans and remedies in the screen's words."""
 
+from mojiscope.charsets.table import UTF8, Charset
 from mojiscope.convert.plan import Plan
-from mojiscope.convert.policies import Bom, Newline, OnInvalid, OnUnmappable
+from mojiscope.convert.policies import Bom, Newline
 from mojiscope.document.pages import Document
-from mojiscope.history.model import AS_IT_STANDS
 from mojiscope.rules.model import Remedy, Setting
 
 _REMEDIES = {
@@ -16,6 +16,11 @@ _REMEDIES = {
     Setting.DECLARATION: "updates the label",
     Setting.NORMALIZE: "composes it",
     Setting.FIX: "mends it",
+}
+_WAYS = {
+    "--normalize nfc": "x to compose accents",
+    "--normalize fit": "x to fit accents to the target",
+    "--bom add": "b to add a BOM",
 }
 
 
@@ -36,17 +41,24 @@ def newlines_in_words(plan: Plan) -> str:
     return "newlines kept" if plan.newline == Newline.KEEP else f"newlines {plan.newline.upper()}"
 
 
-def repair_count(plan: Plan) -> int:
-    """How many of the settings behind `x` are in force."""
-    policies = (
-        plan.invalid != OnInvalid.STOP,
-        plan.unmappable != OnUnmappable.STOP,
-        plan.declaration,
-        plan.normalize,
-        plan.fallback,
+def readings_in_words(plan: Plan) -> str:
+    """The other encodings and the misreadings that a plan undoes."""
+    strays = [charset.name for charset in stray_encodings(plan)]
+    said = [f"stray bytes are read as {' or '.join(strays)}"] if strays else []
+    said += (f"undoing {history.in_words()}" for history in plan.histories if history.is_mojibake)
+    return "; ".join(said)
+
+
+def stray_encodings(plan: Plan) -> list[Charset]:
+    saved = [one.saved_as for one in plan.histories if one.saved_as is not UTF8 and not one.is_mojibake]
+    return saved or ([plan.fallback] if plan.fallback else [])
+
+
+def ways_to_lose_nothing(options: list[str]) -> str:
+    """The screen's keys for the options of `convert`."""
+    targets = [option.split()[1] for option in options if option.startswith("-t ")]
+    ways = [_WAYS[option] for option in options if option in _WAYS]
+    ways += (
+        [f"t for {' or '.join(targets)}, which hold{'s' * (len(targets) == 1)} them all"] if targets else []
     )
-    return (
-        len(plan.fixes)
-        + sum(history != AS_IT_STANDS for history in plan.histories)
-        + sum(map(bool, policies))
-    )
+    return ", or ".join(ways)

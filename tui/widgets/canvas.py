@@ -1,62 +1,64 @@
-"""The one widget. It sends the terminal only the parts of a frame that have changed."""
+"""Rows of styled text, as a widget."""
 
-from functools import cache
+from collections.abc import Callable
 
 from rich.segment import Segment
-from rich.style import Style as RichStyle
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from mojiscope.tui.text.rows import Row, width_of
-from mojiscope.tui.text.styles import STYLES, Style, in_ascii, wants_colour
-
-# A frame's line is the rows of the panes that lie side by side on it.
-Frame = list[list[Row]]
-
-# What a change of style or a cursor move costs on the wire, near enough.
-_ESCAPE_BYTES = 10
-
-
-@cache
-def _rich_style(style: Style, coloured: bool) -> RichStyle | None:
-    layers = [STYLES[name] for name in (style if isinstance(style, tuple) else [style])]
-    words = " ".join(layer.in_colour if coloured else layer.without_colour for layer in layers)
-    return RichStyle.parse(words) or None
+from mojiscope.tui.text.rows import Row, fit
+from mojiscope.tui.widgets.rich_text import rich_style
 
 
 class Canvas(Widget):
-    ALLOW_SELECT = False
+    """As high as its rows."""
 
-    def __init__(self, ascii_only: bool) -> None:
+    DEFAULT_CSS = "Canvas { height: 0; }"
+    rows: list[Row]
+
+    def __init__(self) -> None:
         super().__init__()
-        self._ascii_only, self._coloured = ascii_only, wants_colour()
-        self.frame: Frame = []
+        self.rows = []
 
-    def show(self, frame: Frame) -> int:
-        """Returns about how many bytes that sends."""
-        before, self.frame, cost = self.frame, frame, 0
-        for y, line in enumerate(frame):
-            old = before[y] if y < len(before) else []
-            x = 0
-            if line != old:
-                same_columns = [*map(width_of, line)] == [*map(width_of, old)]
-                for number, row in enumerate(line):
-                    if not same_columns or row != old[number]:
-                        self.refresh(Region(x, y, width_of(row), 1))
-                        cost += _ESCAPE_BYTES + sum(
-                            len(text.encode()) + _ESCAPE_BYTES * bool(s) for text, s in row
-                        )
-                    x += width_of(row)
-        return cost
+    def show(self, rows: list[Row]) -> None:
+        if len(rows) != len(self.rows):
+            self.styles.height = len(rows)
+        if rows != self.rows:
+            self.rows = rows
+            self.refresh()
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        # Not `render_line`: that route gives every segment a background, and so two escape sequences.
+        # Not `render_line`: these rows need no border, padding or background, and that route is slower.
         return [self._strip(y).crop_extend(crop.x, crop.right, None) for y in crop.line_range]
 
     def _strip(self, y: int) -> Strip:
-        parts = (part for row in self.frame[y] for part in row) if y < len(self.frame) else ()
-        return Strip(
-            Segment(in_ascii(text) if self._ascii_only else text, _rich_style(style, self._coloured))
-            for text, style in parts
-        )
+        row = self.safe(self.rows[y]) if y < len(self.rows) else []
+        return Strip(Segment(text, rich_style(style)) for text, style in row)
+
+    def safe(self, row: Row) -> Row:
+        return fit(row, self.outer_size.width)
+
+
+class LazyCanvas(Canvas):
+    """It fills the room that is left, and is drawn only when a frame needs it: keys can come faster than frames."""
+
+    DEFAULT_CSS = "LazyCanvas { height: 1fr; }"
+
+    def __init__(self, draw: Callable[[int, int], list[Row]]) -> None:
+        """`draw` gives rows that are safe and fitted, for a width and a height."""
+        super().__init__()
+        self._draw = draw
+        self._drawn_at: tuple[int, int] | None = None
+
+    def outdate(self) -> None:
+        self._drawn_at = None
+        self.refresh()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        if self._drawn_at != (size := self.outer_size):
+            self._drawn_at, self.rows = size, self._draw(*size)
+        return super().render_lines(crop)
+
+    def safe(self, row: Row) -> Row:
+        return row

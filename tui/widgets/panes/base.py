@@ -31,7 +31,7 @@ class Address(NamedTuple):
 
 
 class Pane(ABC, Generic[Line]):
-    margin = "│"  # drawn before each row
+    margin = " "  # drawn before each row of the leftmost pane
 
     def __init__(self) -> None:
         self.top = 0  # an offset, which outlives a change of width or encoding
@@ -41,7 +41,7 @@ class Pane(ABC, Generic[Line]):
 
     def prepare(self, pages: Pages, look: Look, width: int, height: int) -> None:
         self.pages, self.look, self.width, self.height = pages, look, width, height
-        if (shape := (pages, width, self.gutter_width, look.radix)) != self._shape:
+        if (shape := (pages, width, self.gutter_width, look.radix, look.is_plain)) != self._shape:
             self._shape = shape
             self._lines.cache_clear()
 

@@ -41,8 +41,6 @@ class _Bytes(Pane[ByteLine]):
 
 
 class SourceBytes(_Bytes):
-    margin = " "
-
     def page_of(self, offset: int) -> int:
         """Rows are fixed, so they ignore the seams between pages."""
         return max(min(offset, self.pages.document.size - 1), 0) // PAGE

@@ -6,8 +6,20 @@ from mojiscope.tui.text.rows import Row, fit
 from mojiscope.tui.widgets.panes.base import Pane
 from mojiscope.unicode.characters import hex_bytes, name_of
 
+_LEAST_NAME = 8
 # In a narrow pane "LATIN SMALL LETTER" would be all that shows of most names.
-_SHORTER = (" LETTER", "LATIN ", "CYRILLIC ", "GREEK ", "UNIFIED ", "CJK ", " SYLLABLE", "SMALL ", "CAPITAL ")
+_SHORTER = (
+    " LETTER",
+    "LATIN ",
+    " WITH",
+    "CYRILLIC ",
+    "GREEK ",
+    "UNIFIED ",
+    "CJK ",
+    " SYLLABLE",
+    "SMALL ",
+    "CAPITAL ",
+)
 
 
 def _name_within(name: str, room: int) -> str:
@@ -34,10 +46,9 @@ class CodePoints(Pane[Cell]):
             name = cell.finding.code if cell.finding and cell.style == "error" else "shift sequence"
         else:
             number, picture, name = "none", "✗ " if cell.mark == "error" else "  ", "dropped"
-        if cell.cause:
-            name = f"{cell.cause}: {name}" if name else cell.cause
         head = f"{number:<6} {picture} " if len(number) != 7 else f"{number} {picture}"
-        text = head + _name_within(name, self.width - len(head))
+        room = self.width - len(head)
+        text = head + _name_within(name, room) if room >= _LEAST_NAME else head.rstrip()
         style = look.lit(cell.start, cell.end, cell.mark or cell.style)
         return fit([(text, style)], self.width, (" ", style if "cursor" in style else ""))
 

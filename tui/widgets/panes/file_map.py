@@ -1,20 +1,19 @@
-"""The whole file on one row: where the cursor is, how far the scan has come, and where the findings lie."""
+"""The whole file on one row: where the cursor is, how far the scan has come, and how densely the findings lie."""
 
-from collections.abc import Iterator
+from collections import defaultdict
 
 from mojiscope.document.seams import PAGE
 from mojiscope.rules.model import Severity
-from mojiscope.scan.index import UNEXAMINED, Index
+from mojiscope.scan.index import UNEXAMINED, Index, Stretch
 from mojiscope.scan.severity import finding_severity, severity_of
 from mojiscope.tui.model.survey import Survey
 from mojiscope.tui.text.rows import Part, Row
+from mojiscope.tui.text.styles import StyleName
 
-_MARKS: dict[Severity, Part] = {
-    Severity.ERROR: ("✗", "bad"),
-    Severity.WARNING: ("!", "warning"),
-    Severity.NOTE: ("·", ""),
-}
-# Up to this many pages, marks are placed by the byte; beyond, by the page.
+_SINGLE = {Severity.ERROR: "✗", Severity.WARNING: "!", Severity.NOTE: "·"}
+_STYLES: dict[Severity, StyleName] = {Severity.ERROR: "bad", Severity.WARNING: "caution", Severity.NOTE: ""}
+_HEIGHTS = "▁▂▃▄▅▆▇"
+# Up to this many pages, findings are placed by the byte; beyond, by the page.
 _SMALL = 4
 
 
@@ -22,57 +21,67 @@ def offset_at(x: int, width: int, size: int) -> int:
     return -(-size * x // width)
 
 
-def _set_bits(bits: int, least_gap: int) -> Iterator[int]:
-    """The places of the set bits, lowest first, less those too near to the one before."""
-    while bits:
-        lowest = bits & -bits
-        place = lowest.bit_length() - 1
-        yield place
-        passed = (1 << (place + least_gap)) - 1
-        bits &= ~passed
-
-
 class FileMap:
     def __init__(self) -> None:
         self._drawn_for: tuple[Index, int] | None = None
-        self._marks: dict[int, Severity] = {}
-        self._stretches_done = 0
+        self._counts = defaultdict[int, float](float)  # by column
+        self._gravest: dict[int, Severity] = {}
+        self._stretches_done = self._whole_file_done = 0
 
     def draw(self, survey: Survey, cursor: int, width: int) -> Row:
-        size = max(survey.document.size, 1)
         self._update(survey, width)
         scanned = survey.index.scanned_pages * width // survey.document.page_count
+        most = max(self._counts.values(), default=0)
         row: Row = [
-            _MARKS[self._marks[x]] if x in self._marks else ("─" if x < scanned else "·", "dim")
+            self._mark(x, most) if x in self._counts else ("─" if x < scanned else "·", "dim")
             for x in range(width)
         ]
-        here = cursor * width // size
-        row[here] = (row[here][0], "cursor") if here in self._marks else ("█", "key")
+        row[cursor * width // max(survey.document.size, 1)] = "◆", "key"
         return row
 
+    def _mark(self, x: int, most: float) -> Part:
+        """One finding alone is a sign. Several are a bar, as high as their share of the densest column."""
+        count, severity = self._counts[x], self._gravest[x]
+        height = _HEIGHTS[round(count * (len(_HEIGHTS) - 1) / max(most, len(_HEIGHTS)))]
+        return _SINGLE[severity] if count <= 1 else height, _STYLES[severity]
+
     def _update(self, survey: Survey, width: int) -> None:
-        index, document, facts = survey.index, survey.document, survey.examiner.facts
+        index, document = survey.index, survey.document
         if self._drawn_for != (index, width):
-            self._drawn_for, self._marks, self._stretches_done = (index, width), {}, 0
+            self._drawn_for, self._counts, self._gravest = (index, width), defaultdict(float), {}
+            self._stretches_done = self._whole_file_done = 0
 
-        def mark(start: int, end: int, severity: Severity) -> None:
-            for x in range(
-                start * width // document.size, (min(end, document.size) - 1) * width // document.size + 1
-            ):
-                self._marks[x] = min(severity, self._marks.get(x, severity))
+        def add(start: int, end: int, severity: Severity, count: int = 1) -> None:
+            start = min(start, document.size - 1)
+            first, last = (offset * width // document.size for offset in (start, min(end, document.size) - 1))
+            end = min(end, document.size)
+            for x in range(first, last + 1):
+                left, right = (offset_at(edge, width, document.size) for edge in (x, x + 1))
+                self._counts[x] += count * (min(end, right) - max(start, left)) / (end - start)
+                self._gravest[x] = min(severity, self._gravest.get(x, severity))
 
-        for finding in index.whole_file:
-            mark(finding.offset, finding.end, finding_severity(finding))
-        for stretch in index.stretches[self._stretches_done :]:
-            for code, bits in stretch.page_bits.items():
-                if document.page_count > _SMALL and (code is not UNEXAMINED or stretch.tally.invalid):
-                    # Pages that share a column need only one look.
-                    step = max(document.page_count // width // 2, 1)
-                    severity = Severity.ERROR if code is UNEXAMINED else severity_of(code, facts)
-                    for place in _set_bits(bits, least_gap=step):
-                        page = stretch.pages.start + place
-                        mark(page * PAGE, (page + 1) * PAGE, severity)
-            for page in stretch.pages if document.page_count <= _SMALL and not survey.refusal else ():
-                for finding in survey.examiner.parts(document.page(page)):
-                    mark(finding.offset, finding.end, finding_severity(finding))
-        self._stretches_done = len(index.stretches)
+        for finding in index.whole_file[self._whole_file_done :]:
+            add(finding.offset, finding.offset + 1, finding_severity(finding))
+        for stretch in index.stretches[self._stretches_done :] if not survey.refusal else ():
+            if document.page_count <= _SMALL:
+                for page in map(document.page, stretch.pages):
+                    for finding in survey.examiner.parts(page):
+                        add(finding.offset, finding.offset + 1, finding_severity(finding))
+                continue
+            # Pages that share a column are added together.
+            step = max(min(document.page_count // width // 8, len(stretch.pages)), 1)
+            for first in range(0, len(stretch.page_counts), step):
+                if count := sum(stretch.page_counts[first : first + step]):
+                    start = (stretch.pages.start + first) * PAGE
+                    end = start + (PAGE if document.page_count < 4 * width else 1)
+                    add(start, end, _gravest_in(stretch, first, step, survey), count)
+        self._stretches_done, self._whole_file_done = len(index.stretches), len(index.whole_file)
+
+
+def _gravest_in(stretch: Stretch, first: int, page_count: int, survey: Survey) -> Severity:
+    wanted = (1 << page_count) - 1 << first
+    return min(
+        Severity.ERROR if code is UNEXAMINED else severity_of(code, survey.examiner.facts)
+        for code, bits in stretch.page_bits.items()
+        if bits & wanted
+    )

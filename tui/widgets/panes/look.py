@@ -21,6 +21,7 @@ class Look(NamedTuple):
     radix: int
     ascii_only: bool
     last_line: int  # or a guess at it
+    is_plain: bool = False  # the reading view
 
     def lit(self, start: int, end: int, style: StyleName) -> StyleName:
         """The style of something that stands for these bytes."""

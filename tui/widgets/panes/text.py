@@ -10,7 +10,7 @@ from rich.cells import cell_len
 from mojiscope.charsets.table import Family
 from mojiscope.codes import Cause
 from mojiscope.tui.model.cells import Cell
-from mojiscope.tui.text.pictures import accent_width, in_text, is_accent
+from mojiscope.tui.text.pictures import accent_width, in_reading, in_text, is_accent
 from mojiscope.tui.text.rows import Row
 from mojiscope.tui.text.styles import StyleName
 from mojiscope.tui.widgets.panes.base import Pane
@@ -41,6 +41,8 @@ class Text(Pane[TextLine]):
         return len(str(self.look.last_line)) + 1
 
     def _picture(self, cell: Cell) -> str:
+        if self.look.is_plain and cell.text and not (cell.mark and cell.finding):
+            return "".join(in_reading(character, self.look.ascii_only) for character in cell.text)
         if len(cell.text) == 1:
             return in_text(cell.text, self.look.ascii_only)
         if cell.text:
@@ -116,7 +118,9 @@ class Text(Pane[TextLine]):
                 )
             else:
                 picture = self._picture(cell)
-                style = cell.mark or ("" if cell.text == " " else cell.style)
+                style = cell.mark or (
+                    "" if cell.text == " " or (self.look.is_plain and cell.text) else cell.style
+                )
                 glyphs.append(Glyph(cell.start, cell.end, picture, cell_len(picture), style))
         return glyphs
 
@@ -129,10 +133,11 @@ class Text(Pane[TextLine]):
             elif line.line or page_place.column == 1:
                 label = str(page_place.line + line.line)
         row: Row = [(f"{label:>{self.gutter_width - 1}} ", "dim")]
-        return row + [
-            (glyph.picture, self.look.lit(glyph.start, glyph.end, glyph.style))
-            for glyph in self._glyphs(line)
-        ]
+        for glyph in self._glyphs(line):
+            style = self.look.lit(glyph.start, glyph.end, glyph.style)
+            is_hidden_cursor = style == "cursor" and self.look.is_plain and not glyph.width
+            row.append((" " if is_hidden_cursor else glyph.picture, style))
+        return row
 
     def offset_in(self, line: TextLine, x: int) -> int:
         x -= self.gutter_width

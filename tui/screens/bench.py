@@ -1,0 +1,208 @@
+"""The main screen."""
+
+from functools import partial
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import Footer
+
+from mojiscope.document.source import open_source
+from mojiscope.errors import Problem
+from mojiscope.rules.model import Setting
+from mojiscope.tui.model import jumps
+from mojiscope.tui.model.keys import ACTIONS, BINDINGS
+from mojiscope.tui.model.state import Zoom, with_next_bom, with_next_newline
+from mojiscope.tui.screens.navigator import Navigator
+from mojiscope.tui.text.rows import Row, in_lines
+from mojiscope.tui.view import Hint
+from mojiscope.tui.widgets.canvas import Canvas
+from mojiscope.tui.widgets.pane_area import PaneArea, is_too_small
+from mojiscope.tui.widgets.panes import banner, detail, file_map, header
+from mojiscope.tui.widgets.panes.desk import Desk
+
+# Typed ahead, these wait for the file's story, and the last two for the plan that they decide against.
+_NEED_STORY, _NEED_PLAN = {"mend", "repairs", "review", "leave", "replace"}, {"leave", "replace"}
+_HINTS = {
+    "m": "mend", "a": "audit", "-": "leave", "=": "retype", "E": "own encoding", "y": "copy", "]": "next",
+    "w": "write", "t": "target", "e": "read as", "u": "undo", "f": "findings", "z": "zoom", "Z": "plain view",
+    "/": "search",
+    "i": "explain", "p": "preview", "x": "repairs", "q": "quit", "?": "help",
+}  # fmt: skip
+
+
+class Bench(Navigator):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding(",".join(action.keys), action.name, action.meaning, show=False) for action in ACTIONS
+    ]
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._top, self._map_row, self._details = Canvas(), Canvas(), Canvas()
+        self._panes = PaneArea(desk, self.host.attempt, self.host.guarded)
+        self._map = file_map.FileMap()
+
+    def compose(self) -> ComposeResult:
+        yield from (self._top, self._panes, self._map_row, self._details)
+        yield Footer(compact=True)
+
+    def draw(self) -> None:
+        session, (width, height) = self.session, self.app.size
+        self._panes.shows_preview = session.state.preview
+        self._panes.outdate()
+        if is_too_small(width, height):
+            for canvas in (self._top, self._map_row, self._details):
+                canvas.show([])
+            return
+        self._top.show(
+            header.draw(session, width) + banner.draw(session, width, 1 + (height >= 20) + (height >= 30))
+        )
+        try:
+            self._map_row.show([self._map.draw(session.survey, session.state.cursor, width)])
+            self._details.show(detail.draw(session, self.desk.look(), width))
+        except Problem as problem:
+            self._show_failure([(f"{problem}. R reloads, o opens another file, q quits.", "bad")])
+        # After the frame, so that none of this delays one.
+        self.call_after_refresh(self.host.attempt, partial(session.start_background_work, False))
+
+    def _show_failure(self, row: Row) -> None:
+        self._details.show(in_lines(row, self.app.size.width, max(len(self._details.rows), 2)))
+
+    def blames_the_file(self) -> bool:
+        """What was cached no longer fits it: no bug, and a reload mends that."""
+        if change := self.session.source.change():
+            self.session.file_change = change
+            self._show_failure([(f"The file {change}. R reloads, q quits.", "bad")])
+        return bool(change)
+
+    def hints(self) -> list[Hint]:
+        """What can be done with the selection or at the cursor comes first, then what the file needs."""
+        session, keys = self.session, ""
+        try:
+            cell, changes = session.cell, session.changes_here()
+        except Problem:
+            return [Hint("R", "reload"), Hint("q", "quit")]
+        if session.selection:
+            keys += "y=-E"
+        if session.state.zoom is not Zoom.NONE:
+            keys += "zZ"
+        if not session.has_taken_plan:
+            keys += "m"
+        if changes or (cell and cell.finding):
+            keys += "=" if changes and changes[-1].is_loss else "-="
+        keys += "aw]utzxpefi/q" if session.is_converting or session.state.history else "]fetzwa/ipxq"
+        return [Hint(key, _HINTS[key]) for key in dict.fromkeys(f"{keys}?")]
+
+    def is_ready_for(self, key: str) -> bool:
+        session, action = self.session, BINDINGS.get(key)
+        if action in ("cancel", "quit") or not session.is_small:
+            return True
+        has_plan = action not in _NEED_PLAN or session.knows_the_plan
+        return has_plan and not session.is_busy and (action not in _NEED_STORY or session.knows_the_story)
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if event.button == 1 and event.screen_y == self._map_row.region.y and self._map_row.rows:
+            offset = file_map.offset_at(event.screen_x, self.size.width, self.session.source.size)
+            self.host.guarded(partial(self.session.update, cursor=offset))
+
+    def action_next_finding(self) -> None:
+        jumps.to_finding(self.session, backwards=False)
+
+    def action_previous_finding(self) -> None:
+        jumps.to_finding(self.session, backwards=True)
+
+    def action_preview(self) -> None:
+        self.session.update(preview=not self.session.state.preview)
+
+    def action_bom(self) -> None:
+        session, settings = self.session, self.session.state.settings
+        target = settings.plan.charset_for(session.document.charset)
+        if not target.bom:
+            session.say(f"{target.name} has no BOM; t chooses another target.", "dim")
+        session.change(with_next_bom(settings, bool(target.bom)))
+
+    def action_newline(self) -> None:
+        self.session.change(with_next_newline(self.session.state.settings))
+
+    def action_mend(self) -> None:
+        session = self.session
+        verdict, remedies = session.survey.verdict, session.next_remedies()
+        if verdict and verdict.doubt and not session.has_taken_plan:
+            from mojiscope.tui.screens.readings import Readings
+
+            self.app.push_screen(Readings(self.desk, verdict))
+        elif not remedies:
+            waiting = "No remedy is suggested here" if verdict else "The scan has no suggestion yet"
+            session.say(f"{waiting}; x lists every repair.", "dim")
+        elif remedies[0].setting is Setting.SOURCE:
+            session.take(remedies)
+            session.say(f"Now read as {remedies[0].value}. w writes a converted copy; u undoes.", "good")
+        else:
+            session.take(remedies)
+            session.update(preview=True)
+            if session.cursor_advice() is None and session.survey.index.counts:
+                jumps.to_finding(session, backwards=False)
+
+    def action_leave(self) -> None:
+        from mojiscope.tui.model.deciding import leave_here
+
+        leave_here(self.session)
+
+    def action_replace(self) -> None:
+        from mojiscope.tui.model.deciding import subject_here
+        from mojiscope.tui.screens.replace import Replace
+
+        self.app.push_screen(Replace(self.desk, subject_here(self.session)))
+
+    def action_undo(self) -> None:
+        self.session.say("Undone." if self.session.state.history else "There is nothing to undo.", "dim")
+        self.session.set(self.session.state.undone())
+
+    def action_reload(self) -> None:
+        session = self.session
+        if path := session.source.path:
+            dropped = session.reload(open_source(path, pipes=False))
+            session.say(
+                f"Reloaded.{' Decisions about places were dropped, since it has changed.' * dropped}", "good"
+            )
+        elif session.survey.failure:
+            session.scan_again()
+            session.say("Reloaded.", "good")
+        else:
+            raise Problem("only a file can be reloaded; o opens one")
+
+    def action_palette(self) -> None:
+        from mojiscope.tui.screens.palette import Palette
+
+        self.app.push_screen(Palette())
+
+    def action_audit(self) -> None:
+        self.open("audit", "Audit")
+
+    def action_findings(self) -> None:
+        self.open("findings", "Findings")
+
+    def action_read_line_as(self) -> None:
+        self.open("read_line_as", "ReadLineAs")
+
+    def action_repairs(self) -> None:
+        self.open("repairs", "Repairs")
+
+    def action_write_as(self) -> None:
+        self.open("write_as", "WriteAs")
+
+    def action_review(self) -> None:
+        self.open("review", "Review")
+
+    def action_compare(self) -> None:
+        self.open("compare", "Compare")
+
+    def action_open_file(self) -> None:
+        self.open("open_file", "OpenFile")
+
+    def action_scratchpad(self) -> None:
+        self.open("scratchpad", "Scratchpad")
+
+    def action_help(self) -> None:
+        self.open("help", "Help")

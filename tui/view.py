@@ -1,0 +1,102 @@
+"""What the main screens and the dialogs share."""
+
+from collections.abc import Callable
+from typing import NamedTuple, Protocol, cast
+
+from textual.binding import ActiveBinding, Binding
+from textual.screen import Screen
+
+from mojiscope.tui.model.keys import label_of
+
+# The footer's margin, and what it puts between and after a key and its meaning.
+_MARGIN, _GAPS = 1, 3
+
+
+class Hint(NamedTuple):
+    """A key in the footer. A click on it presses the key."""
+
+    key: str
+    meaning: str
+    label: str = ""  # where it stands for several keys
+
+
+class Services(Protocol):
+    """The part of the app that screens use."""
+
+    ascii_only: bool
+
+    def attempt(self, action: Callable[[], object]) -> None: ...
+    def guarded(self, action: Callable[[], object]) -> None: ...
+    def redraw(self) -> None: ...
+
+
+class View(Screen[None], inherit_bindings=False):
+    AUTO_FOCUS = ""
+    DEFAULT_CSS = """
+    View { overflow: hidden; }
+    View Footer { padding-left: 1; }
+    View Footer.-compact FooterKey { margin-right: 2; }
+    View FooterKey .footer-key--key { color: ansi_cyan; }
+    View FooterKey .footer-key--description { text-style: dim; }
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._hints: list[Hint] = []
+
+    @property
+    def host(self) -> Services:
+        return cast(Services, self.app)
+
+    def draw(self) -> None:
+        """Bring the widgets up to date."""
+
+    def hints(self) -> list[Hint]:
+        """The most needed first. The last is always shown."""
+        return []
+
+    def complain(self, problem: str) -> None:
+        """Show why something could not be done."""
+
+    def blames_the_file(self) -> bool:
+        """After an unexpected error: whether the file has changed under what was cached. That is then shown."""
+        return False
+
+    def before_action(self, action: str) -> None:
+        """A chance to clear what the last key said."""
+
+    def is_ready_for(self, key: str) -> bool:
+        """False while a key that was typed ahead should wait for work that is nearly done."""
+        return True
+
+    @property
+    def is_busy(self) -> bool:
+        return False
+
+    def paste(self, text: str) -> None:
+        """Only a field takes it."""
+
+    def show(self) -> None:
+        self.draw()
+        if (hints := self._fitting(self.hints())) != self._hints:
+            self._hints = hints
+            self.refresh_bindings()
+
+    def on_mount(self) -> None:
+        self.host.attempt(self.show)
+
+    def on_screen_resume(self) -> None:
+        self.host.redraw()
+
+    def _fitting(self, hints: list[Hint]) -> list[Hint]:
+        labelled = [hint._replace(label=hint.label or label_of(hint.key)) for hint in hints]
+        room = self.app.size.width - _MARGIN + _GAPS - 1
+        while len(labelled) > 1 and sum(len(hint.label + hint.meaning) + _GAPS for hint in labelled) > room:
+            del labelled[-2]
+        return labelled
+
+    @property
+    def active_bindings(self) -> dict[str, ActiveBinding]:
+        """What the footer shows. Every key always works, but only those that matter now are worth the room."""
+        shown = (Binding(hint.key, hint.key, hint.meaning, key_display=hint.label) for hint in self._hints)
+        return {binding.key: ActiveBinding(self, binding, True) for binding in Binding.make_bindings(shown)}
