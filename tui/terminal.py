@@ -100,6 +100,9 @@ class TerminalApp(App[None], inherit_bindings=False):
             self._end_update()
             self._driver.flush()
 
+    def _set_pointer_shape(self, shape: str) -> None:
+        """Few terminals know the sequence for this, and some ring their bell at it."""
+
     def fail(self, error: Exception) -> None:
         self._handle_exception(error)
 

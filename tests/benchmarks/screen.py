@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 from tests.benchmarks.texts import text
-from tests.support import COMMAND
+from tests.support import COMMAND, ROOT, damage
 from tests.terminal import Terminal
 
 _EMPTY_APP = """from textual.app import App
@@ -88,7 +88,48 @@ def screen(bench, hexabyte):
     huge.unlink()
     for script in ("latin", "cjk"):
         _traffic(script, files.prose(script, 4))
+    _dialogs()
+    _bench(files, latin)
     _under_load(files, latin)
+
+
+def _dialogs():
+    signs = {"a": "Audit", "f": "Findings", "x": "Repairs", "t": "Write as", "e": "Read as", "=": "become", "w": "Review",
+             "c": "Compare", "?": "Help", "/": "Search"}  # fmt: skip
+    times, sent = [], []
+    with _opened(ROOT / "docs" / "samples" / "orders.csv", "Press m") as terminal:
+        _took(terminal, "m", "changes")
+        for key, sign in [*signs.items()] * 2:
+            terminal.settle()
+            before = len(terminal.raw)
+            times.append(_took(terminal, key, sign))
+            terminal.settle(0.5)
+            sent.append(len(terminal.raw) - before)
+            _took(terminal, "\x1b[27u", "write as utf-8")
+    for when, some in (("the first time", times[: len(signs)]), ("again", times[len(signs) :])):
+        _row(f"Opening a dialog, {when}", f"median {statistics.median(some):.0f} ms, most {max(some):.0f} ms")
+    _row(
+        "Bytes per dialog, until it is complete", f"median {statistics.median(sent):,.0f}, most {max(sent):,}"
+    )
+
+
+def _bench(files, latin):
+    misread = files.repeated("misread.txt", damage(latin.decode(), ["cp1252"]).encode(), 32)
+    with _opened(misread, "Press m") as terminal:
+        _took(terminal, "m", " changes")
+        _row("Audit of 32 MiB of mojibake: first rows", _timed(terminal, "a", "×"))
+        started = time.perf_counter()
+        _row("Key while it counts", f"{_took(terminal, '/', 'Filter'):.0f} ms")
+        while "counting" in terminal.text:
+            time.sleep(0.05)
+        total = re.search(r"([\d,]+) (?:characters|changes;)", terminal.text)[1]
+        _row(f"Its exact counts, {total} changes", f"{time.perf_counter() - started:.1f} s")
+    left = files.repeated("left.txt", latin, 256, end=b"a b\n")
+    right = files.repeated("right.txt", latin.replace(b"\n", b"\r\n"), 256, end=b"a\xc2\xa0b\n")
+    with Terminal([COMMAND, "--diff", str(left), str(right)]) as terminal:
+        first = terminal.wait_for("line end  ") - terminal.started
+        last = terminal.wait_for("The same", timeout=300) - terminal.started
+        _row("`--diff` of 256 MiB, LF against CRLF: first difference; all", f"{first:.2f} s; {last:.1f} s")
 
 
 def _traffic(script, path):
@@ -141,8 +182,8 @@ def _under_load(files, latin):
     with _opened(files.noise(2048), "scanning") as terminal:
         _row("Key during a scan of random bytes", _latency(terminal, "l", cursor))
     with _opened(files.repeated("errors.txt", b"caf\xe9 ok\n" * (1 << 17), 8), "Press m") as terminal:
-        _row("Findings list with a million errors", _timed(terminal, "f", "2:4 truncated"))
+        _row("Findings list with a million errors", _timed(terminal, "f", "×"))
     with _opened(
         files.repeated("line.txt", text("cjk", files.seed).replace("\n", "").encode(), 1024)
     ) as terminal:
-        _row("End of one 1 GiB line", _timed(terminal, "G", "─█"))
+        _row("End of one 1 GiB line", _timed(terminal, "G", "─◆"))

@@ -129,10 +129,11 @@ def test_a_decision_is_read_back_from_its_option(decision):
 
 
 def test_a_leave_covers_its_whole_span_across_pages():
-    data = b"a\0b" + b"\0" * 3 * PAGE + b"c\0"
-    output, outcome = convert(data, fixes=["nul"], decisions=(Leave(2 * PAGE),))
-    assert output == b"ab" + b"\0" * 3 * PAGE + b"c"
-    assert (outcome.edits["nul"], outcome.edits[Cause.LEFT]) == (2, 1)
+    run = "\u200b" * PAGE
+    data = f"a\u200bb{run}c\u200bd".encode()
+    output, outcome = convert(data, fixes=["zero-width"], decisions=(Leave(2 * PAGE),))
+    assert output.decode() == f"ab{run}cd"
+    assert (outcome.edits["zero-width"], outcome.edits[Cause.LEFT]) == (2, 1)
 
 
 def test_a_line_end_can_be_left_alone():

@@ -144,7 +144,10 @@ def test_frames_wait_for_a_slow_link():
 
 def test_a_held_key_skips_frames_on_a_slow_link(folder):
     Path("in.csv").write_bytes(SAMPLE * 9)
-    code = "from mojiscope.tui import wire\nwire.BYTES_PER_SECOND = 3000\nfrom mojiscope.tui.cli import launch\nlaunch.main()"
+    code = """from mojiscope.tui import wire
+from mojiscope.tui.cli import launch
+wire.BYTES_PER_SECOND = 3000
+launch.main()"""
     with Terminal([sys.executable, "-c", code, "in.csv"]) as terminal:
         terminal.wait_for("Press m")
         before = len(terminal.raw)

@@ -79,9 +79,7 @@ def test_without_any_thread_it_says_so(opened):
 
 
 def test_a_killed_scan_is_reported_and_can_be_run_again(opened):
-    preparation = (
-        KILLED_ONCE + "from mojiscope.tui.model import survey\nsurvey.scan = killed_once(survey.scan)"
-    )
+    preparation = KILLED_ONCE + "from mojiscope.scan import scanner\nscanner.scan = killed_once(scanner.scan)"
     with opened(b"ok\ncaf\xe9\n", preparation) as terminal:
         terminal.wait_for("was killed")
         terminal.send("]")

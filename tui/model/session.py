@@ -11,7 +11,6 @@ from mojiscope.convert.plan import Plan
 from mojiscope.convert.policies import Declaration
 from mojiscope.convert.settings import Settings
 from mojiscope.diagnose.advice import advise
-from mojiscope.diagnose.second_look import SampledPlan
 from mojiscope.document.pages import Document
 from mojiscope.document.source import Source
 from mojiscope.errors import Problem
@@ -30,6 +29,7 @@ if TYPE_CHECKING:
     from mojiscope.convert.converter import Converter
     from mojiscope.convert.run import Outcome
     from mojiscope.diagnose.candidates import Suggestions
+    from mojiscope.diagnose.second_look import SampledPlan
     from mojiscope.history.repair import Repair
     from mojiscope.scan.census import Census
 
@@ -157,6 +157,8 @@ class Session:
     def take(self, remedies: tuple[Remedy, ...]) -> None:
         verdict = self.survey.verdict
         if verdict and verdict.is_from_sample and remedies == verdict.plan:
+            from mojiscope.diagnose.second_look import SampledPlan
+
             self._sampled = SampledPlan(self.document, remedies)
         settings = self.state.settings
         is_plan = verdict and remedies == verdict.plan

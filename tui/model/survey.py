@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from mojiscope.codes import Code
 from mojiscope.diagnose.model import Verdict
-from mojiscope.diagnose.verdict import judge, unplaced_findings
 from mojiscope.document.pages import Document
 from mojiscope.document.tally import Position
 from mojiscope.errors import Problem
@@ -15,7 +14,6 @@ from mojiscope.rules.model import Finding, Severity
 from mojiscope.scan.examine import Examiner, refusal
 from mojiscope.scan.index import Index, Stretch
 from mojiscope.scan.queries import by_page
-from mojiscope.scan.scanner import build_index, scan, whole_file_findings
 from mojiscope.scan.severity import totals_by_severity
 from mojiscope.tui.model.cells import SourcePages
 from mojiscope.tui.model.jobs import Emit, Job, Work
@@ -106,6 +104,9 @@ class Survey:
         return Examiner.at_level(self._examiner_with(self.verdict, nearsighted=False).facts, level)
 
     def _scan(self, emit: Emit[ScanMessage]) -> None:
+        from mojiscope.diagnose.verdict import judge
+        from mojiscope.scan.scanner import build_index
+
         examiner = self._examiner_with(None, nearsighted=False)
         index = self._scan_once(examiner, None, emit)
         verdict = judge(examiner, index)
@@ -136,6 +137,9 @@ class Survey:
         )
 
     def _scan_once(self, examiner: Examiner, verdict: Verdict | None, emit: Emit[ScanMessage]) -> Index:
+        from mojiscope.diagnose.verdict import unplaced_findings
+        from mojiscope.scan.scanner import scan, whole_file_findings
+
         index = Index(self.document)
         with closing(scan(examiner, _BUDGET)) as stretches:
             for stretch in stretches:
