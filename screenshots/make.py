@@ -1,6 +1,5 @@
 """Redraws every picture in this folder from the running app: python -m screenshots.make"""
 
-import asyncio
 import io
 import os
 import re
@@ -10,12 +9,14 @@ from rich.console import Console
 from rich.segment import Segment, Segments
 from rich.terminal_theme import TerminalTheme
 
+from mojiscope.diff.own_reading import own_reading
 from mojiscope.document.source import open_source
 from mojiscope.tui.app import InspectorApp
-from tests.driver import Driver
+from mojiscope.tui.diff_app import DiffApp
+from tests.driver import drive
 
 HERE = Path(__file__).resolve().parent
-SMALL, LARGE = (80, 24), (160, 48)
+SMALL, WIDE = (80, 24), (100, 30)
 
 
 def theme(colours):
@@ -31,23 +32,30 @@ SCENES = {
     "inspector": ("orders.csv", ["]"], (110, 24), DARK),
     "inspector-80x24": ("orders.csv", ["]"], SMALL, DARK),
     "inspector-light": ("orders.csv", ["]"], SMALL, LIGHT),
-    "preview-160x48": ("orders.csv", ["]", "m"], LARGE, DARK),
+    "preview-160x48": ("depots.csv", ["]", "m"], (160, 48), DARK),
     "preview": ("song.txt", [*"p:8", "enter"], SMALL, DARK),
+    "audit": ("depots.csv", [*"ma", *["down"] * 3], WIDE, DARK),
+    "replace": ("depots.csv", [*"m:L9:5", "enter", "="], SMALL, DARK),
+    "line-encoding": ("orders.csv", [*"]E", "down"], SMALL, DARK),
+    "substitutes": (
+        "depots.csv",
+        [*"m:L9:5", "enter", "=", "enter", *"tlatin1", "enter", *"a=", "enter"],
+        WIDE,
+        DARK,
+    ),
+    "review": ("depots.csv", [*"m:L9:5", "enter", "=", "enter", *"/shows", "enter", *"]-w"], WIDE, DARK),
+    "diff": ("menu-a.txt menu-b.txt", ["down", "down"], WIDE, DARK),
+    "reading-view": ("depots.csv", [*"mZ"], SMALL, DARK),
     "read-as": ("letter.txt", ["e", "down"], SMALL, DARK),
+    "write-as": ("prices.txt", [*"tshift"], SMALL, DARK),
     "readings": ("name.txt", ["m", "down"], SMALL, DARK),
     "findings": ("orders.csv", ["f", "down"], SMALL, DARK),
     "repairs": ("orders.csv", ["]", "x", "space"], SMALL, DARK),
-    "review": ("prices.txt", [*"tsjis", "enter", "w"], SMALL, DARK),
     "explain": ("song.txt", [*":14", "enter", "i"], (160, 34), DARK),
-    "explain-80x24": ("song.txt", [*":8", "enter", "i"], SMALL, DARK),
     "explain-error": ("orders.csv", ["]", "i"], SMALL, DARK),
-    "compare": ("letter.txt", ["c", "right", "right"], SMALL, DARK),
-    "compare-grid": ("orders.csv", [*":L2:7", "enter", "c", "tab"], SMALL, DARK),
-    "search": ("orders.csv", [*"/or", "enter", "/"], SMALL, DARK),
-    "scratchpad": ("song.txt", [*"s41,CE,A9,E8,AA,9E,E9"], SMALL, DARK),
-    "copy": ("orders.csv", [*":L2:6", "enter", *"vllllllllllly"], SMALL, DARK),
-    "open": ("orders.csv", ["o"], SMALL, DARK),
-    "help": ("orders.csv", ["?"], SMALL, DARK),
+    "compare": ("letter.txt", ["c", "down"], SMALL, DARK),
+    "scratchpad": ("song.txt", [*"scaf%C3%A9 \\u03a9 &euro; \\xe9"], SMALL, DARK),
+    "help": ("orders.csv", ["?"], (120, 36), DARK),
 }
 
 _TEMPLATE = """<svg viewBox="0 0 {width} {height}" xmlns="http://www.w3.org/2000/svg" xml:space="preserve">
@@ -60,12 +68,18 @@ _TEMPLATE = """<svg viewBox="0 0 {width} {height}" xmlns="http://www.w3.org/2000
 """
 
 
-async def capture(sample, keys, size, colours):
-    async with InspectorApp(open_source(sample)).run_test(size=size) as pilot:
-        user = Driver(pilot)
-        await user.settle()
+def app_for(samples):
+    if len(samples) == 1:
+        return InspectorApp(open_source(samples[0]))
+    return DiffApp([own_reading(open_source(sample), None) for sample in samples])
+
+
+def capture(sample, keys, size, colours):
+    async def scenario(user):
         await user.press(*keys)
-        strips = pilot.app.canvas.render_lines(pilot.app.canvas.region)
+        return user.app.frame()
+
+    strips = drive(app_for(sample.split()), scenario, size)
     console = Console(record=True, width=size[0], file=io.StringIO(), force_terminal=True)
     for strip in strips:
         # Each wide character is placed on its own, since fonts disagree on their width.
@@ -77,11 +91,14 @@ async def capture(sample, keys, size, colours):
         ]
         console.print(Segments([*pieces, Segment.line()]), end="")
     return console.export_svg(
-        title=f"mojiscope {sample}", theme=colours, code_format=_TEMPLATE, unique_id="m"
+        title=f"mojiscope {'--diff ' * (' ' in sample)}{sample}",
+        theme=colours,
+        code_format=_TEMPLATE,
+        unique_id="m",
     )
 
 
 if __name__ == "__main__":
     os.chdir(HERE.parent / "docs" / "samples")
     for name, scene in SCENES.items():
-        (HERE / f"{name}.svg").write_text(asyncio.run(capture(*scene)), "utf-8")
+        (HERE / f"{name}.svg").write_text(capture(*scene), "utf-8")

@@ -172,7 +172,8 @@ class Host(TerminalApp, inherit_bindings=False):
 
     def redraw(self, delay: float = 0) -> None:
         loop = asyncio.get_running_loop()
-        due = loop.time() + delay
+        # Of keys that came together, only the last needs a frame.
+        due = loop.time() + (delay if self._inputs.empty() else max(delay, _BACKGROUND_DELAY))
         if not self._next_show or due < self._next_show.when():
             if self._next_show:
                 self._next_show.cancel()

@@ -32,6 +32,7 @@ class Services(Protocol):
 
 class View(Screen[None], inherit_bindings=False):
     AUTO_FOCUS = ""
+    LAST_HINTS = 1  # so many are shown however narrow the screen is
     DEFAULT_CSS = """
     View { overflow: hidden; }
     View Footer { padding-left: 1; }
@@ -52,7 +53,7 @@ class View(Screen[None], inherit_bindings=False):
         """Bring the widgets up to date."""
 
     def hints(self) -> list[Hint]:
-        """The most needed first. The last is always shown."""
+        """The most needed first, and the way out last."""
         return []
 
     def complain(self, problem: str) -> None:
@@ -91,8 +92,11 @@ class View(Screen[None], inherit_bindings=False):
     def _fitting(self, hints: list[Hint]) -> list[Hint]:
         labelled = [hint._replace(label=hint.label or label_of(hint.key)) for hint in hints]
         room = self.app.size.width - _MARGIN + _GAPS - 1
-        while len(labelled) > 1 and sum(len(hint.label + hint.meaning) + _GAPS for hint in labelled) > room:
-            del labelled[-2]
+        kept = self.LAST_HINTS
+        while (
+            len(labelled) > kept and sum(len(hint.label + hint.meaning) + _GAPS for hint in labelled) > room
+        ):
+            del labelled[-1 - kept]
         return labelled
 
     @property

@@ -94,8 +94,8 @@ def screen(bench, hexabyte):
 
 
 def _dialogs():
-    signs = {"a": "Audit", "f": "Findings", "x": "Repairs", "t": "Write as", "e": "Read as", "=": "become", "w": "Review",
-             "c": "Compare", "?": "Help", "/": "Search"}  # fmt: skip
+    signs = {"a": "Audit", "f": "Findings", "x": "Repairs", "t": "Write as", "e": "Read as", "=": "become",
+             "w": "Review", "c": "Compare", "?": "Help", "/": "Search"}  # fmt: skip
     times, sent = [], []
     with _opened(ROOT / "docs" / "samples" / "orders.csv", "Press m") as terminal:
         _took(terminal, "m", "changes")

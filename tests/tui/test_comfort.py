@@ -213,3 +213,16 @@ def test_a_dialog_keeps_the_panes_in_view(inspect):
             await user.press("escape")
 
     inspect(STUDIED, scenario)
+
+
+@pytest.mark.parametrize(("key", "row"), [("x", "Invalid bytes"), ("t", "utf-16le")])
+def test_the_highlighted_row_of_a_list_or_table_is_in_reverse_video(inspect, key, row):
+    async def scenario(user):
+        await user.press("m", "u", key, "down")
+        lit = [
+            "".join(part.text for part in strip if part.style and part.style.reverse)
+            for strip in user.app.frame()
+        ]
+        assert next(line for line in lit if len(line) > 60).split("  ")[0].strip() == row
+
+    inspect(STUDIED, scenario)

@@ -33,6 +33,7 @@ _HINTS = {
 
 
 class Bench(Navigator):
+    LAST_HINTS = 2
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding(",".join(action.keys), action.name, action.meaning, show=False) for action in ACTIONS
     ]
@@ -91,8 +92,8 @@ class Bench(Navigator):
             keys += "m"
         if changes or (cell and cell.finding):
             keys += "=" if changes and changes[-1].is_loss else "-="
-        keys += "aw]utzxpefi/q" if session.is_converting or session.state.history else "]fetzwa/ipxq"
-        return [Hint(key, _HINTS[key]) for key in dict.fromkeys(f"{keys}?")]
+        keys += "aw]utzxpefi/" if session.is_converting or session.state.history else "]ftezwa/ipx"
+        return [Hint(key, _HINTS[key]) for key in dict.fromkeys(f"{keys}q?")]
 
     def is_ready_for(self, key: str) -> bool:
         session, action = self.session, BINDINGS.get(key)

@@ -133,7 +133,7 @@ class Grouped(ListSheet[Group[Place] | Place], Generic[Place]):
         self._catch_up()
         self._filter_line.display = self.field.has_focus or bool(self.typed)
         room -= _DETAIL_ROWS + len(self.top.rows) + self._filter_line.display
-        self.listing.show(self.columns(), self._cells, max(room * 3 // 4 - self.needs_preview, 2))
+        self.listing.show(self.columns(), self._cells, max(room * 3 // (5 if self.needs_preview else 4), 2))
         self._detail.show(in_lines(self.detail(self.place), width, _DETAIL_ROWS))
 
     def progress(self) -> Row:

@@ -44,7 +44,7 @@ class Palette(CommandPalette):
     Palette > Vertical CommandList { border: none; padding: 0; height: 9; scrollbar-size-vertical: 0; }
     Palette > Vertical CommandList > .option-list--option { padding: 0 1; }
     Palette > Vertical CommandList:ansi > .option-list--option-highlighted {
-        background: ansi_default; color: ansi_default; text-style: reverse;
+        background: ansi_cyan; color: ansi_black; text-style: bold;
     }
     """
 

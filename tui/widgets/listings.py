@@ -6,10 +6,11 @@ from typing import Generic, NamedTuple, TypeVar
 from rich.text import Text
 from textual import events
 from textual.message import Message
+from textual.strip import Strip
 from textual.widgets import DataTable, OptionList
 
 from mojiscope.tui.text.rows import Row
-from mojiscope.tui.widgets.rich_text import rich_text
+from mojiscope.tui.widgets.rich_text import rich_style, rich_text
 
 Item = TypeVar("Item")
 
@@ -46,9 +47,7 @@ class Choices(OptionList, Listing[Item], can_focus=False):
 
     DEFAULT_CSS = """
     Choices.-textual-compact { margin: 0 1; scrollbar-size-vertical: 0; text-wrap: nowrap; text-overflow: clip; }
-    Choices.-textual-compact > .option-list--option-highlighted {
-        background: ansi_default; color: ansi_default; text-style: reverse;
-    }
+    Choices.-textual-compact > .option-list--option-highlighted { background: ansi_default; color: ansi_default; }
     Choices.-textual-compact > .option-list--option-hover { background: ansi_default; }
     """
 
@@ -64,6 +63,13 @@ class Choices(OptionList, Listing[Item], can_focus=False):
             self.set_options(rich_text(row, width) for row in shown[1])
             self.scroll_y = top
         self.highlighted = self.index
+
+    def render_line(self, y: int) -> Strip:
+        """Reverse video shows on any terminal, but Textual leaves it out of an option's style."""
+        strip = super().render_line(y)
+        return (
+            strip.apply_style(rich_style("cursor")) if self.scroll_offset.y + y == self.highlighted else strip
+        )
 
     def on_click(self, event: events.Click) -> None:
         event.prevent_default()

@@ -27,7 +27,7 @@ class Trio:
         if state.zoom is Zoom.NONE:
             byte_width = width_for(look, pages.document.size, width * 44 // 100)
             has_names = width >= _ROOM_FOR_NAMES or state.pane == CODE_POINTS
-            code_width = min((width - byte_width) * (46 if width >= _ROOM_FOR_NAMES else 60) // 100, 46)
+            code_width = min((width - byte_width) * (42 if width >= _ROOM_FOR_NAMES else 60) // 100, 46)
             text_left = byte_width + 1 + (code_width if has_names else _WITHOUT_NAMES)
             self._lefts = {BYTES: 0, CODE_POINTS: byte_width + 1, TEXT: text_left}
             widths = byte_width, text_left - byte_width - 2, width - text_left - 1
