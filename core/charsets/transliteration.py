@@ -3,12 +3,16 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+import unicodedata2
 from anyascii import anyascii
 
 from mojiscope.charsets.encoder import read_back
 from mojiscope.charsets.table import Charset
 from mojiscope.unicode.characters import category
 from mojiscope.unicode.normalization import normalize
+
+_STROKE = "\u0338"
+_SIGNS = {"<fraction>": " ", "<super>": "^", "<sub>": "_"}
 
 
 @lru_cache(maxsize=1 << 14)
@@ -31,4 +35,9 @@ def _spellings(character: str, target: Charset) -> Iterator[str]:
         while decomposed:
             yield normalize("nfc", decomposed)
             decomposed = decomposed[:-1] if category(decomposed[-1])[0] == "M" else ""
+    # Without a sign, ≠ would become =, 1½ would become 11/2 and 10² would become 102.
+    if (parts := normalize("nfd", character)).endswith(_STROKE) and category(character) == "Sm":
+        yield "!" + anyascii(parts[0])
+    if category(character) == "No":
+        yield _SIGNS.get(unicodedata2.decomposition(character).partition(" ")[0], "") + in_ascii
     yield in_ascii

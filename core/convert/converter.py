@@ -12,7 +12,7 @@ from mojiscope.charsets.encoder import Encoder
 from mojiscope.charsets.table import Family
 from mojiscope.codes import Cause, EditCause
 from mojiscope.convert import edits, shortcuts, spellings
-from mojiscope.convert.decisions import AtPlace
+from mojiscope.convert.decisions import Decision
 from mojiscope.convert.edits import Left, Stage, apply_stages
 from mojiscope.convert.fallback import fallback_edits
 from mojiscope.convert.mending import Mending
@@ -72,6 +72,9 @@ class Converter:
         """Besides substitutes, which are the encoder's."""
         return len(self.plan.decisions) > len(self.encoder.substitutes)
 
+    def idle_decisions(self) -> list[Decision]:
+        return self.decider.idle() if self._has_decisions else []
+
     def is_decided(self, start: int, end: int) -> bool:
         """Whether the user has said what some of these bytes are."""
         return self._has_decisions and self.decider.covers(start, end)
@@ -84,10 +87,11 @@ class Converter:
     @cached_property
     def _mends_own_bom(self) -> bool:
         """Whether the file starts with a BOM that became mojibake. Mended, that is metadata again."""
-        if any(isinstance(one, AtPlace) and one.start == 0 < one.end for one in self.plan.decisions):
+        if not self._mending.mender or self.document.start or not _opens_with_bom(self._mending.page(0)):
             return False
-        first = self._mending.page(0).pieces[:1] if self._mending.mender and not self.document.start else []
-        return any(isinstance(piece, Edit) and piece.text.startswith("\ufeff") for piece in first)
+        from mojiscope.convert.decider import Decider
+
+        return _opens_with_bom(Decider(self.document, self.plan, self._mending.page, []).mended(0))
 
     @cached_property
     def preamble(self) -> bytes:
@@ -243,7 +247,13 @@ class Converter:
 
     def mended(self, number: int) -> Mended:
         """A page's text before it is shaped, and the edits that made it."""
-        return self.decider.mended(number) if self._has_decisions else self._undecided(number)
+        mended = self.decider.mended(number) if self._has_decisions else self._undecided(number)
+        first = mended.pieces[0] if number == 0 and self._mends_own_bom else None
+        if isinstance(first, Edit):
+            return mended._replace(
+                pieces=[first._replace(text=first.text.removeprefix("\ufeff")), *mended.pieces[1:]]
+            )
+        return mended
 
     def _undecided(self, number: int) -> Mended:
         if number >= self.document.page_count:
@@ -257,8 +267,6 @@ class Converter:
                 parts = list(apply_stages(piece, self._last_stages))
                 made += (part for part in parts if isinstance(part, Edit))
                 pieces += parts
-            elif piece.start == 0 and self._mends_own_bom:
-                pieces.append(piece._replace(text=piece.text[1:]))
             else:
                 pieces.append(piece)
         return Mended(pieces, made)
@@ -294,3 +302,8 @@ class Converter:
         pattern = self.encoder.lossy_pattern(block.text)
         for match in pattern.finditer(block.text) if pattern else ():
             yield Edit(*block.span(*match.span()), match[0], Cause.LOSSY)
+
+
+def _opens_with_bom(mended: Mended) -> bool:
+    first = mended.pieces[0] if mended.pieces else None
+    return isinstance(first, Edit) and first.cause != Cause.PUT and first.text.startswith("\ufeff")

@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from mojiscope.charsets.bom_rules import Reading
+from mojiscope.charsets.aliases import Choice
 from mojiscope.charsets.decoders.base import is_mark
 from mojiscope.charsets.table import Family
 from mojiscope.codes import Cause
 from mojiscope.convert.decisions import Alike, AtPlace, Decision, Leave, Put, Read
 from mojiscope.convert.edits import Left, Stage, apply_stages, invalid_edit, invalid_edits
 from mojiscope.convert.plan import Plan
-from mojiscope.convert.splitting import REGION_CAUSES, Splitter, is_rest, joined
+from mojiscope.convert.policies import OnInvalid
+from mojiscope.convert.splitting import REGION_CAUSES, Splitter, is_rest, joined, split
 from mojiscope.document.pages import Block, Document
 from mojiscope.document.source import Excerpt
 from mojiscope.errors import Problem
@@ -54,9 +55,24 @@ class Decider:
     def covers(self, start: int, end: int) -> bool:
         return any(one.start < end and start < one.end for one in self._at_places)
 
-    def idle_leaves(self) -> list[Leave]:
-        """Those at an offset where nothing would change anyway."""
-        return [leave for leave in self._leaves if not leave.length and not self.edit_at(leave.start)]
+    def idle(self) -> list[Decision]:
+        """Those that bear on no change. To be sure that nothing is like one takes a pass over the file."""
+        unmatched = set(self._alike.values())
+        for number in range(self._document.page_count):
+            if not unmatched:
+                break
+            page = self._document.page(number)
+            if self._may_hold(unmatched, page):
+                unmatched.difference_update(one.decision for one in self._alike_on(number, page))
+        leaves = (leave for leave in self._leaves if not leave.length and not self.edit_at(leave.start))
+        return [*leaves, *(one for one in self._alike.values() if one in unmatched)]
+
+    def _may_hold(self, rules: Iterable[Alike], page: Block) -> bool:
+        """A seam may cut a change, but not so that its first and its last character are both elsewhere."""
+        return any(
+            "\\x" in rule.before or rule.before[0] in page.text or rule.before[-1] in page.text
+            for rule in rules
+        )
 
     @cached_property
     def _at_places(self) -> list[AtPlace]:
@@ -74,7 +90,8 @@ class Decider:
     def span_of(self, leave: Leave) -> Leave | None:
         """With its length. None if it is idle."""
         if leave.length:
-            return leave
+            start = leave.start - self._inside_line_end(leave.start)
+            return Leave(start, leave.end + self._inside_line_end(leave.end) - start)
         if not (first := self.edit_at(leave.start)):
             return None
         last = first
@@ -84,6 +101,11 @@ class Decider:
             last = later
         return Leave(first.start, last.end - first.start)
 
+    def _inside_line_end(self, offset: int) -> int:
+        """The length of a CR, if the offset parts one from its LF: each half would be a line end of its own."""
+        cr, lf = self._document.seams.cr, self._document.seams.lf
+        return len(cr) if self._document.source.read(offset - len(cr), offset + len(lf)) == cr + lf else 0
+
     def edit_at(self, offset: int) -> Edit | None:
         """What the plan would do to a byte, if nothing were left alone or put."""
         pieces = self._with_readings(self._document.page_number(offset))
@@ -92,9 +114,10 @@ class Decider:
 
     def mended(self, number: int) -> Mended:
         undecided = self._undecided(number)
-        if not (self._alike or self.touches(range(number, number + 1))):
+        page, is_touched = self._document.page(number), self.touches(range(number, number + 1))
+        if not (is_touched or self._may_hold(self._alike.values(), page)):
             return undecided
-        page, pieces = self._document.page(number), self._with_readings(number)
+        pieces = self._with_readings(number)
         start, end = (pieces[0].start, pieces[-1].end) if pieces else (page.start, page.end)
         left = [
             _Override(one.start, one.end, self._left(page, one.start, one.end), one)
@@ -106,7 +129,7 @@ class Decider:
             for one in self._puts
             if one.start <= end and start <= one.end
         ]
-        alike = self._alike_in(pieces, page, self._document.between(start, end)) if self._alike else ()
+        alike = self._alike_on(number, page) if self._alike else ()
         for overrides in (alike, left, put):
             pieces = list(self._overlaid(pieces, overrides))
         pieces = list(self._on_page(pieces, page))
@@ -132,16 +155,23 @@ class Decider:
     def _read(self, read: Read, start: int, end: int) -> Iterator[Piece]:
         """The characters that lie between two offsets, wholly or in part. ASCII stays as it is."""
         document, first, after = self._document, max(start - read.start, 0), min(end, read.end) - read.start
-        own = Document(
-            Excerpt(document.source, read.start, read.end), Reading(read.charset, b"", chosen=True)
-        )
+        own = Document(Excerpt(document.source, read.start, read.end), Choice(read.charset))
+        if own.reading.conflict and read.charset.is_unicode:
+            raise Problem(
+                f"{' '.join(read.option)} starts with the BOM of {own.reading.conflict.name}; name that"
+            )
         block = own.block(range(own.page_number(first), own.page_number(after - 1) + 1))
         shares_ascii = document.charset.extends_ascii and document.charset.family is not Family.ISO2022
-        edits: list[Edit] = []
+        edits = [Edit(read.start, read.start + own.start, "", Cause.READ)] if first < own.start else []
         for unit_start, unit_end, text in block.units():
             span, data = (block.start + unit_start, block.start + unit_end), block.data[unit_start:unit_end]
             if span[1] <= first or after <= span[0]:
                 continue
+            if is_mark(text) and self._policy == OnInvalid.KEEP:
+                raise Problem(
+                    f"the invalid {read.charset.name} at offset {read.start + span[0]} cannot be kept amid other "
+                    "text; use --invalid replace, skip or escape"
+                )
             if is_mark(text):
                 edits.append(invalid_edit(block, *span, self._policy).moved(read.start))
             elif not (shares_ascii and len(data) == 1 and data.isascii() and data.decode() == text):
@@ -153,7 +183,9 @@ class Decider:
             parts = apply_stages(piece, self._shaping) if isinstance(piece, Block) else [piece]
             yield from (part for part in parts if isinstance(part, Edit))
 
-    def _alike_in(self, pieces: list[Piece], page: Block, around: Block) -> Iterator[_Override]:
+    def _alike_on(self, number: int, page: Block) -> Iterator[_Override]:
+        pieces = self._with_readings(number)
+        around = self._document.between(pieces[0].start, pieces[-1].end) if pieces else page
         for edit in self._edits_in(pieces):
             for part in self._splitter.parts(edit, around) if edit.cause not in REGION_CAUSES else ():
                 after = "" if edit.cause in (Cause.INVALID, Cause.KEPT) else part.text
@@ -198,7 +230,7 @@ class Decider:
 
     def _cut(self, piece: Piece, offset: int, decision: Decision) -> Sequence[Piece]:
         if isinstance(piece, Edit):
-            edits = self._splitter.edits(piece)
+            edits = split(piece, self._document.between(piece.start, piece.end))
             whole = next(edit for edit in edits if offset < edit.end)
             if whole.start == offset:
                 return edits

@@ -180,7 +180,10 @@ def parse_decision(option: str, typed: str) -> Decision:
             return Put(_number(found[1]), _number(found[2]), _text(found[3]))
         case "--read":
             found = _parts(option, typed, f"{span}=(.+)", "OFFSET+LENGTH=ENC, such as 120+48=cp850")
-            return Read(_number(found[1]), _number(found[2]), resolve(found[3]).charset)
+            choice = resolve(found[3])
+            if choice.leaves_order_open:
+                raise Problem(f"--read needs a byte order: name {found[3]}le or {found[3]}be")
+            return Read(_number(found[1]), _number(found[2]), choice.charset)
         case "--leave-all":
             found = _parts(option, typed, change, "BEFORE or BEFORE>AFTER, such as 'Ã©>é'")
             return Alike(_before(found[1]), found[2] and _text(found[2]))

@@ -21,14 +21,18 @@ _DUPLICATES = (range(0x0340, 0x0388), range(0x1F71, 0x2330), range(0xF900, 0xFB0
 def fitting_changes(text: str, encoder: Encoder) -> Iterator[tuple[int, int, str]]:
     if encoder.lossy_pattern(text):
         for cluster in _CLUSTER.finditer(text):
-            if (form := _form_that_fits(cluster[0], encoder.charset)) != cluster[0]:
+            if (form := _fitting(cluster[0], encoder)) != cluster[0]:
                 yield *cluster.span(), form
 
 
 def fitted(text: str, encoder: Encoder) -> str:
     if not encoder.lossy_pattern(text):
         return text
-    return _CLUSTER.sub(lambda cluster: _form_that_fits(cluster[0], encoder.charset), text)
+    return _CLUSTER.sub(lambda cluster: _fitting(cluster[0], encoder), text)
+
+
+def _fitting(cluster: str, encoder: Encoder) -> str:
+    return cluster if cluster in encoder.substitutes else _form_that_fits(cluster, encoder.charset)
 
 
 @lru_cache(maxsize=1 << 14)

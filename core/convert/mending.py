@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from mojiscope.charsets.aliases import Choice
@@ -71,25 +72,39 @@ class Mending:
 
     def _with_losses_settled(self, mended: Mended) -> Mended:
         made = [edit for edit in mended.made if edit.cause != Cause.KEPT and LOST not in edit.text]
-        pieces = []
+        pieces: list[Piece] = []
         for piece in mended.pieces:
             if isinstance(piece, Edit) and LOST in piece.text:
-                piece = self._settled(piece)
-                made += [piece] if isinstance(piece, Edit) else []
-            pieces.append(piece)
+                settled = self._settled(piece)
+                made += (part for part in settled if isinstance(part, Edit))
+                pieces += settled
+            else:
+                pieces.append(piece)
         return Mended(pieces, made)
 
-    def _settled(self, edit: Edit) -> Piece:
+    def _settled(self, edit: Edit) -> list[Piece]:
         """An edit that has lost something, under the policy for invalid bytes."""
         policy, source = self._plan.invalid, self._document.between(edit.start, edit.end)
         if edit.cause == Cause.FALLBACK:
-            return invalid_edit(source, edit.start, edit.end, policy)
+            return [invalid_edit(source, edit.start, edit.end, policy)]
         # `--fix mojibake` alone leaves what it cannot undo. Lost bytes cannot be escaped, so they are marked.
         is_left = policy == OnInvalid.KEEP or (policy == OnInvalid.STOP and not self._plan.histories)
         if edit.cause == Code.MOJIBAKE and is_left:
-            return source
-        text = edit.text.replace(LOST, "" if policy in (OnInvalid.SKIP, OnInvalid.STOP) else "\ufffd")
-        return edit._replace(text=text, cause=Cause.INVALID, goes_on=False)
+            return [source]
+        from mojiscope.convert.splitting import split
+
+        # Each loss stands at its very bytes, and the good characters beside it are mended like any other.
+        mark = "" if policy in (OnInvalid.SKIP, OnInvalid.STOP) else "\ufffd"
+        settled: list[Piece] = []
+        for is_lost, run in groupby(split(edit, source), lambda part: LOST in part.text):
+            parts = list(run)
+            text = "".join(part.text for part in parts).replace(LOST, mark)
+            whole = edit._replace(start=parts[0].start, end=parts[-1].end, text=text, goes_on=False)
+            kept = source.part(whole.start, whole.end)
+            settled.append(
+                whole._replace(cause=Cause.INVALID) if is_lost else kept if kept.text == text else whole
+            )
+        return settled
 
     def _fixes_in_text(self, mended: Mended, number: int) -> Iterator[Edit]:
         """The rules read the mended text as a file of its own, with a line end wherever the real file goes on."""

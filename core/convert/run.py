@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from mojiscope.codes import Cause, Code, EditCause
 from mojiscope.convert.converter import Converted, Converter
+from mojiscope.convert.decisions import Decision
 from mojiscope.convert.losses import Loss, losses_on
 from mojiscope.convert.objections import Objection, Objector
 from mojiscope.document.pages import BLOCK_PAGES, split
@@ -45,6 +46,7 @@ class Outcome:
     # These two may take another pass, and are filled in by `summary.completed`.
     lossless_options: list[str] = field(default_factory=list)
     changed_cells: int = 0
+    idle_decisions: list[Decision] = field(default_factory=list)  # the screen's dry run looks for them
 
     @property
     def loss_count(self) -> int:

@@ -57,23 +57,30 @@ def respelled(
 def _unusual_spellings(page: Block, pieces: Iterable[Edit | Block]) -> dict[str, list[bytes]]:
     """For each character or kept fault that has one, the bytes of all its occurrences, in order."""
     document = page.document
-    places: dict[str, list[tuple[int, int]]] = {}
+    places: dict[str, list[tuple[int, int] | None]] = {}  # None for one that an edit brings
     for piece in pieces:
         if isinstance(piece, Block):
             for start, end, text in piece.units():
                 places.setdefault(text, []).append((piece.start + start, piece.start + end))
         elif piece.cause == Cause.KEPT:
             places.setdefault(piece.text, []).append((piece.start, piece.end))
+        else:
+            for character in piece.text:
+                places.setdefault(character, []).append(None)
     places.pop("", None)  # shift sequences
     unusual = {}
-    for text, spans in places.items():
+    for text, occurrences in places.items():
+        if not (spans := [span for span in occurrences if span]):
+            continue
         found = [page.data[start - page.start : end - page.start] for start, end in spans]
         can_write = not is_mark(text) and read_back(text, document.charset) == text
-        if document.charset.family is not Family.ISO2022:
-            if not can_write or set(found) != {document.decoder.encode(text)}:
-                unusual[text] = found
-        elif not can_write:
-            states = (document.seams.state_at(start) for start, _ in spans)
-            reset = document.decoder.reset
-            unusual[text] = [state + data + reset for state, data in zip(states, found, strict=True)]
+        if document.charset.family is Family.ISO2022:
+            if can_write:
+                continue
+            states, reset = (document.seams.state_at(start) for start, _ in spans), document.decoder.reset
+            found = [state + data + reset for state, data in zip(states, found, strict=True)]
+        usual = document.decoder.encode(text) if can_write else found[0]
+        if not can_write or set(found) != {usual}:
+            in_order = iter(found)
+            unusual[text] = [next(in_order) if span else usual for span in occurrences]
     return unusual

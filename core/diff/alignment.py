@@ -15,6 +15,8 @@ from mojiscope.unicode.normalization import normalize
 
 # How many lines ahead a place is sought at which the two agree again.
 REACH = 2000
+# And how many, for a passage that was only added or only removed.
+FAR_REACH = 100_000
 _GLANCE = 8
 # A line this long does not match another by chance.
 _TELLING = 12
@@ -69,6 +71,25 @@ def _anchor(left: list[str], right: list[str]) -> tuple[int, int] | None:
     return min(found)[1:] if found else None
 
 
+def _near_anchor(left: list[str], right: list[str]) -> tuple[int, int] | None:
+    # Among lines that are all alike, one that was changed must not pass for one that was added.
+    following = [[*map(_skeleton, lines[1:_GLANCE])] for lines in (left, right)]
+    if following[0] == following[1]:
+        return 1, 1
+    return _anchor(left[:_GLANCE], right[:_GLANCE]) or _anchor(left, right)
+
+
+def _lines_before(wanted: list[str], lines: list[str]) -> int:
+    """0 if they are not there."""
+    contents, sought = ([line.rstrip("\r\n") for line in some] for some in (lines, wanted))
+    places = (number for number, line in enumerate(contents) if line == sought[0])
+    return (
+        next((number for number in places if contents[number : number + 2] == sought), 0)
+        if any(sought)
+        else 0
+    )
+
+
 def _are_similar(left: list[str], right: list[str]) -> bool:
     return (
         SequenceMatcher(None, "".join(left)[:400], "".join(right)[:400], autojunk=False).ratio()
@@ -99,10 +120,12 @@ class Aligner:
             self._skip(len(left), len(right))
         elif paired := self._paired(left, right):
             self._pair(left[:paired], right[:paired])
-        elif anchor := _anchor(left[:_GLANCE], right[:_GLANCE]) or _anchor(left, right):
-            self._hunk(left[: anchor[0]], right[: anchor[1]])
+        elif self._cut_alike(left[0], right[0]):
+            pass
+        elif anchor := _near_anchor(left, right) or self._far_anchor(left, right):
+            self._hunk(self._left.ahead(anchor[0]), self._right.ahead(anchor[1]))
         elif _are_similar(left[:_GLANCE], right[:_GLANCE]):
-            count = min(len(left), len(right), _GLANCE)
+            count = min(len(left), len(right), REACH // 2)
             self._pair(left[:count], right[:count])
         elif max(len(left), len(right)) < REACH:
             self._hunk(left, right)
@@ -111,6 +134,19 @@ class Aligner:
             self.comparison.stopped_at = here, there
             return False
         return True
+
+    def _cut_alike(self, left: str, right: str) -> bool:
+        """Where one line was long enough to come in parts and the other was not, the other is cut too."""
+        is_whole = [line.endswith(("\r", "\n")) for line in (left, right)]
+        return is_whole[0] != is_whole[1] and (self._left if is_whole[0] else self._right).cut_next()
+
+    def _far_anchor(self, left: list[str], right: list[str]) -> tuple[int, int] | None:
+        """Past a long passage that only one file has."""
+        if len(left) == REACH and (count := _lines_before(right[:2], self._left.ahead(FAR_REACH))):
+            return count, 0
+        if len(right) == REACH and (count := _lines_before(left[:2], self._right.ahead(FAR_REACH))):
+            return 0, count
+        return None
 
     def _paired(self, left: list[str], right: list[str]) -> int:
         count = 0
@@ -137,7 +173,7 @@ class Aligner:
         self._skip(len(left) - done, len(right) - done)
 
     def _hunk(self, left: list[str], right: list[str]) -> None:
-        if len(left) == len(right):
+        if len(left) == len(right) and all(line.endswith(("\r", "\n")) for line in left[:-1]):
             self._pair(left, right)
             return
         ours, theirs = "".join(left), "".join(right)

@@ -1,9 +1,9 @@
 """Where two short texts differ, and in what way."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from enum import StrEnum
-from itertools import accumulate
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 import regex
@@ -15,6 +15,8 @@ from mojiscope.unicode.normalization import normalize
 _CLUSTER = regex.compile(r"\r\n|[\r\n]|.[\p{M}\u1160-\u11ff]*", regex.DOTALL)
 # Texts that differ over more than this, or have less than this share in common, are one difference.
 _MOST_MATCHED, _LEAST_LIKENESS = 400, 0.5
+# Where this share is alike place for place, nothing was added or removed.
+_IN_STEP = 0.8
 
 
 class Way(StrEnum):
@@ -58,10 +60,21 @@ def _runs(left: list[str], right: list[str]) -> Iterator[tuple[bool, int, int, i
     end, their_end = len(left) - tail, len(right) - tail
     yield True, 0, head, 0, head
     longer = max(end, their_end) - head
-    matcher = SequenceMatcher(None, left[head:end], right[head:their_end], autojunk=False)
-    if 2 < longer <= _MOST_MATCHED and matcher.ratio() >= _LEAST_LIKENESS:
-        for tag, *bounds in matcher.get_opcodes():
+    alike = [left[place] == right[place] for place in range(head, end)] if end == their_end else []
+    if sum(alike) > _IN_STEP * longer:
+        start = head
+        for is_alike, run in groupby(alike):
+            stop = start + len(list(run))
+            yield is_alike, start, stop, start, stop
+            start = stop
+    elif 2 < longer <= _MOST_MATCHED and (opcodes := _opcodes(left[head:end], right[head:their_end])):
+        for tag, *bounds in opcodes:
             yield tag == "equal", head + bounds[0], head + bounds[1], head + bounds[2], head + bounds[3]
     elif longer:
         yield False, head, end, head, their_end
     yield True, end, len(left), their_end, len(right)
+
+
+def _opcodes(left: list[str], right: list[str]) -> Sequence[tuple[str, int, int, int, int]]:
+    matcher = SequenceMatcher(None, left, right, autojunk=False)
+    return matcher.get_opcodes() if matcher.ratio() >= _LEAST_LIKENESS else []

@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from zlib import crc32
+from typing import NamedTuple
 
 from mojiscope.charsets.decoders.base import is_mark
 from mojiscope.document.pages import Block, Document
@@ -11,24 +11,31 @@ _BLOCK_PAGES = 16
 _LINE = re.compile("[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 # A long line is cut after its separators, which an insertion before them does not move.
 _LONG_LINE = 1000
-_PART = re.compile(rf"[^ ,;>\t。、，]{{0,{_LONG_LINE}}}+[ ,;>\t。、，]?")
+_SEPARATORS = " ,;>\t+/。、，"
+_PART = re.compile(f"[^{_SEPARATORS}\r\n]{{0,{_LONG_LINE}}}+[{_SEPARATORS}]?[\u0300-\u036f\r\n]*")
 
 
-def _text_of(block: Block) -> str:
-    """Each invalid sequence is one surrogate, which differs where the bytes do."""
+class _Stretch(NamedTuple):
+    position: int  # of its first character
+    block: Block
+    text: str
+    offsets: list[int] | None  # of each character, where the block cannot tell
+
+
+def _stretch(position: int, block: Block) -> _Stretch:
+    """Each invalid byte is a surrogate of its own, so that such bytes differ where they do."""
     if not block.replaced()[1]:
-        return block.text
-    return "".join(
-        _surrogate_for(block.data[start:end]) if is_mark(text) else text for start, end, text in block.units()
-    )
+        return _Stretch(position, block, block.text, None)
+    characters, offsets = list[str](), list[int]()
+    for start, end, text in block.units():
+        is_invalid = is_mark(text)
+        characters += (chr(0xDC00 + byte) for byte in block.data[start:end]) if is_invalid else text
+        offsets += range(start, end) if is_invalid else [start] * len(text)
+    return _Stretch(position, block, "".join(characters), offsets)
 
 
 def _parts_of(line: str) -> list[str]:
-    return list(filter(None, _PART.findall(line))) if len(line) > _LONG_LINE else [line]
-
-
-def _surrogate_for(data: bytes) -> str:
-    return chr(0xDC00 + data[0] if len(data) == 1 else 0xD800 + crc32(data) % 0x400)
+    return list(filter(None, _PART.findall(line)))
 
 
 class Lines:
@@ -38,11 +45,11 @@ class Lines:
         self._held: list[str] = []
         self._first = self._next_page = self._characters = 0
         self._unfinished = ""
-        self._blocks: deque[tuple[int, Block]] = deque()  # each after the position at which it starts
+        self._blocks: deque[_Stretch] = deque()
 
     @property
     def read_so_far(self) -> int:
-        return self._blocks[-1][1].end if self._blocks else 0
+        return self._blocks[-1].block.end if self._blocks else 0
 
     def ahead(self, count: int) -> list[str]:
         """Fewer only at the end of the file."""
@@ -54,24 +61,34 @@ class Lines:
         self.position += sum(map(len, self._held[self._first : self._first + count]))
         self._first += count
 
+    def cut_next(self) -> bool:
+        """Cut the next line as a long one is. False if it has no parts."""
+        parts = _parts_of(self._held[self._first])
+        self._held[self._first : self._first + 1] = parts
+        return len(parts) > 1
+
     def _read_block(self) -> None:
         pages = range(self._next_page, min(self._next_page + _BLOCK_PAGES, self.document.page_count))
         block, self._next_page = self.document.block(pages), pages.stop
-        text = _text_of(block)
-        while len(self._blocks) > 1 and self._blocks[1][0] <= self.position:
+        stretch = _stretch(self._characters, block)
+        text = stretch.text
+        while len(self._blocks) > 1 and self._blocks[1].position <= self.position:
             self._blocks.popleft()
-        self._blocks.append((self._characters, block))
+        self._blocks.append(stretch)
         self._characters += len(text)
         lines = _LINE.findall(self._unfinished + text)
         if lines and max(map(len, lines)) > _LONG_LINE:
-            lines = [part for line in lines for part in _parts_of(line)]
+            cut = (_parts_of(line) if len(line) > _LONG_LINE else [line] for line in lines)
+            lines = [part for parts in cut for part in parts]
         goes_on = lines and pages.stop < self.document.page_count and not lines[-1].endswith("\n")
         self._unfinished = lines.pop() if goes_on else ""
-        self._held, self._first = self._held[self._first :] + lines, 0
+        del self._held[: self._first]
+        self._held += lines
+        self._first = 0
 
     def offset_of(self, position: int) -> int:
         """Of a character that has been read, and not yet skipped."""
-        for start, block in self._blocks:
-            if position < start + len(block.text):
-                return block.span(position - start, position - start + 1)[0]
-        return self._blocks[-1][1].end
+        for start, block, text, offsets in self._blocks:
+            if (place := position - start) < len(text):
+                return block.start + offsets[place] if offsets else block.span(place, place + 1)[0]
+        return self._blocks[-1].block.end

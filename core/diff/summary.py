@@ -27,7 +27,7 @@ def aspects(left: Document, right: Document, comparison: Comparison) -> Iterator
     yield Aspect("BOM", f"only in {'A' if boms[0] else 'B'}" if boms[0] != boms[1] else None)
     ends = (
         f"{_LINE_ENDS[a]} / {_LINE_ENDS[b]} ×{count:,}"
-        for (a, b), count in comparison.line_ends.most_common(2)
+        for (a, b), count in comparison.line_ends.most_common()
     )
     yield Aspect("line ends", ", ".join(ends) or None)
     example = next((one for one in comparison.listed if one.way is Way.NORMAL_FORM), None)

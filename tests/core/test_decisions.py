@@ -189,7 +189,9 @@ def test_transliteration_composes_before_it_drops_an_accent():
     [("--leave 1", "nothing would change"), ("--put 3+1=x", "cuts through the character at 2+2"),
      ("--put 90+1=x", "beyond"), ("--put 0+2=x --put 1+1=y", "overlap"), ("--put 3", "OFFSET+LENGTH=TEXT"),
      ("--substitute ab=c", "one character"), ("-t ascii --substitute ö=ø", "lacks 'ø' too"),
-     ("--put 0+1=x in.txt", "one file"), ("--read 0+1=nonsense", "nonsense")],
+     ("--put 0+1=x in.txt", "one file"), ("--read 0+1=nonsense", "nonsense"),
+     ("--leave-all ö", "nothing would change"), ("--read 0+2=utf-16", "byte order"),
+     ("--invalid keep --read 2+2=ascii", "cannot be kept")],
 )  # fmt: skip
 def test_a_decision_that_cannot_be_kept_stops_the_command(folder, words, says):
     (folder / "in.txt").write_text("Björn\n", "utf-8")
@@ -200,3 +202,34 @@ def test_a_decision_that_cannot_be_kept_stops_the_command(folder, words, says):
 def test_a_refusal_names_a_code_page_that_holds_everything():
     said = mojiscope("convert", "-t", "latin1", input="Łukasz Müller\n".encode()).stderr.decode()
     assert "-t windows-1250" in said and "--unmappable translit" in said
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "words", "expected"),
+    [
+        ("a", "cafÃ©Â\xa0x naÃ¯ve", "convert --fix mojibake,odd-space --leave-all Ã©", "cafÃ© x naïve"),
+        ("a", "cafÃ©â€‹x naÃ¯ve", "convert --fix mojibake,zero-width --leave-all Ã©", "cafÃ©x naïve"),
+        ("a", "ï»¿Ã©tÃ© naÃ¯ve", "convert --fix mojibake --leave-all Ã©", "\ufeffÃ©tÃ© naïve"),
+        ("a", "ï»¿cafÃ© naÃ¯ve", "convert --fix mojibake --leave 2", "ï»¿café naïve"),
+        ("a", "â€œcafÃ©â€\ufffd naÃ¯ve", "mend --invalid replace --leave-all Ã©", "“cafÃ©\ufffd naïve"),
+        ("a", "â€œcafÃ©â€\ufffd naÃ¯ve", "mend --put 14+8=”", "“café” naïve"),
+        ("a.json", r'["caf\u00c3\u00a9\u00c3\u00a8"]', "mend --put 5+12=ö", r'["cafö\u00e8"]'),
+        ("a", "a\r\nb\r\n", "convert --newline lf --leave 2+1", "a\r\nb\n"),
+        ("a", "a ≠ 1½ 10²", "convert -t ascii//TRANSLIT", "a != 1 1/2 10^2"),
+        ("a", "\u212b", "convert -t latin1//TRANSLIT --substitute U+212B=Ang", "Ang"),
+    ],
+)
+def test_one_character_is_decided_on_whatever_befell_its_neighbours(folder, name, text, words, expected):
+    (folder / name).write_bytes(text.encode())
+    result = mojiscope(*words.split(), name)
+    assert (result.returncode, result.stdout.decode()) == (0, expected), result.stderr
+
+
+def test_a_span_of_utf16_loses_its_own_bom():
+    data = b"ok\n" + "\ufeffhi é\n".encode("utf-16-be")
+    assert convert(data, decisions=(Read(3, 12, charset("utf-16be")),))[0].decode() == "ok\nhi é\n"
+
+
+def test_new_text_does_not_take_the_spelling_of_an_untouched_character():
+    output, _ = convert(b"a \x87\x90 \x81\xe0\n", "cp932", "same", decisions=(Put(0, 1, "≒"),))
+    assert output == b"\x81\xe0 \x87\x90 \x81\xe0\n"

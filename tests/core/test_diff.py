@@ -1,4 +1,5 @@
 import unicodedata
+from collections import Counter
 
 import pytest
 from hypothesis import given
@@ -59,6 +60,7 @@ def test_one_long_line_is_aligned_again_after_an_insertion():
 
 def test_different_invalid_bytes_differ():
     assert compared(b"caf\xe9 \xe9\n", b"caf\xe8 \xe9\n").counts == {Way.CHARACTERS: 1}
+    assert compared(b"\xe4\x80\n", b"\xf0\x9f\x80\n").counts == {Way.CHARACTERS: 1}
 
 
 def test_a_longer_file_differs_once():
@@ -88,3 +90,27 @@ def test_the_report_gives_bytes_code_points_and_names(folder):
     assert result.returncode == 1 and "BOM: only in B" in result.stdout.decode()
     assert "b:1:3: E2 80 99  U+2019 RIGHT SINGLE QUOTATION MARK" in result.stdout.decode()
     assert mojiscope("--diff", "a", "a").returncode == 0
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "w001 " * 199 + "abcd\n",
+        " ".join(f"w{n}é" for n in range(170)) + "\n",
+        "a" * 999 + "é" + "b" * 99 + "\n",
+    ],
+)
+def test_lines_that_are_long_in_only_one_file_still_align(line):
+    comparison = compared(
+        (line * 20).encode(), unicodedata.normalize("NFD", line * 20).replace("\n", "\r\n").encode()
+    )
+    assert comparison.counts == +Counter({Way.LINE_END: 20, Way.NORMAL_FORM: 20 * line.count("é")})
+
+
+def test_a_long_passage_that_was_removed_is_one_difference():
+    rows = [f"{n},name{n},{n * 7}\n".encode() for n in range(9000)]
+    assert compared(b"".join(rows), b"".join(rows[:100] + rows[5100:])).counts.total() == 1
+
+
+def test_one_changed_line_among_equal_ones_is_one_difference():
+    assert spans(compared(b"0,0\n" * 3000, b"0,0\n" * 10 + b"1,0\n" + b"0,0\n" * 2989)) == [("0", "1")]

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from mojiscope.codes import Cause
+from mojiscope.codes import Cause, Code
 from mojiscope.convert.changes import Change
 from mojiscope.convert.decisions import Alike, AtPlace, Decision, Leave, Put, Substitute
 from mojiscope.convert.splitting import REGION_CAUSES, as_shown
@@ -179,7 +179,7 @@ def alike(change: Change, text: str | None) -> Decision:
         )
     if change.is_lacking and text is not None:
         return Substitute(change.before, text)
-    if change.cause in (Cause.LEFT, Cause.PUT):
+    if change.cause in (Cause.LEFT, Cause.PUT) or (change.cause == Code.MOJIBAKE and not change.after):
         return Alike(change.before, None, text)
     return Alike(change.before, "" if change.cause in (Cause.INVALID, Cause.KEPT) else change.after, text)
 

@@ -290,7 +290,9 @@ class Session:
         converter = self.converter_for_job(
             self.state.settings.plan, self.progress_to(emit), counts_remaining=True
         )
-        emit(self.second_look() or completed(run(converter, progress=self.progress_to(emit)), converter))
+        outcome = self.second_look() or completed(run(converter, progress=self.progress_to(emit)), converter)
+        outcome.idle_decisions = converter.idle_decisions()
+        emit(outcome)
 
     def progress_to(self, emit: Emit[Progress]) -> Callable[[int], None]:
         """Emits each new hundredth, and no more."""

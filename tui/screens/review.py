@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from enum import Enum
 from typing import ClassVar
 
@@ -90,10 +89,7 @@ class Review(ListSheet[Listed]):
     def _plan(self) -> Plan:
         """Insisting is for this write only, so that the next review objects again."""
         plan = self.session.state.settings.plan._replace(insist=self._insists)
-        with suppress(Problem):
-            if plan.decisions and (converter := self.session.converter):
-                return plan.without(converter.decider.idle_leaves())
-        return plan
+        return plan.without(self.session.outcome.idle_decisions) if self.session.outcome else plan
 
     def command(self) -> str:
         output_words = ["-o", path_word(self._path), *["--force"] * (self._question is _Question.REPLACE)]

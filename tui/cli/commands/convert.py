@@ -104,12 +104,8 @@ class Convert:
         if follows_another:  # a second BOM in one stream would be content
             settings = settings.with_plan(settings.plan._replace(bom=Bom.REMOVE))
         job = self.prepare(source, settings)
-        # A mistyped offset would let through the very change that it was meant to stop.
-        has_leaves = not job.stop and any(isinstance(one, Leave) for one in settings.plan.decisions)
-        for idle in job.converter.decider.idle_leaves() if has_leaves else ():
-            raise Problem(
-                f"--leave {idle.start}: nothing would change there; `mojiscope check` gives the offsets"
-            )
+        if not job.stop and len(self._destinations.paths) == 1:
+            _require_decisions_to_apply(job.converter)
         destination = None if self.options.diff else self._destinations.of(source, job.converter.target)
         if destination is None and output.is_source(os.fstat(1), source):
             raise Problem(f"standard output is {source.name} itself; use --in-place")
@@ -226,6 +222,17 @@ class Convert:
         )
         outcome.objection = Objection(sentence, can_insist=False)
         return outcome
+
+
+def _require_decisions_to_apply(converter: Converter) -> None:
+    """A mistyped one would let through the very change that it was meant to stop."""
+    for idle in converter.idle_decisions():
+        step = (
+            "`mojiscope check` gives the offsets"
+            if isinstance(idle, Leave)
+            else "give the text as the source reads, as --diff shows it; for what the target lacks, use --substitute"
+        )
+        raise Problem(f"{' '.join(idle.option)}: nothing would change there anyway; {step}")
 
 
 @contextmanager

@@ -54,7 +54,7 @@ class ConversionReport:
         }
         stream.write(dumps(before)[:-1] + ', "losses": [')
         for number, loss in enumerate(every_loss(self.converter, outcome, most_losses)):
-            stream.write(", " * bool(number) + dumps(_loss_as_json(loss)))
+            stream.write(", " * bool(number) + dumps(_loss_as_json(loss, self.converter)))
         stream.write(f"], {dumps(after)[1:]}\n")
 
     def more_json(self, output_words: Sequence[str]) -> dict[str, object]:
@@ -135,8 +135,10 @@ class ConversionReport:
             remark(self.name, ("warning: ", "warning"), outcome.overruled.sentence)
 
 
-def _loss_as_json(loss: Loss) -> dict[str, object]:
+def _loss_as_json(loss: Loss, converter: Converter) -> dict[str, object]:
     character = {"code_point": code_point(loss.character)} if loss.character else {}
+    if loss.character and converter.plan.unmappable == OnUnmappable.TRANSLIT:
+        character["becomes"] = converter.encoder.stand_in(loss.character)
     return {
         "kind": loss.kind,
         "offset": loss.offset,

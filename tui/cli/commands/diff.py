@@ -8,7 +8,7 @@ from mojiscope.charsets.aliases import resolve
 from mojiscope.diff.alignment import Aligner, Comparison
 from mojiscope.diff.own_reading import OwnReading, own_reading
 from mojiscope.diff.summary import aspects, described, why_it_stopped
-from mojiscope.document.source import open_source
+from mojiscope.document.source import STDIN, open_source
 from mojiscope.errors import Problem
 from mojiscope.scan.scanner import position_finder
 from mojiscope.tui.cli.console import progress_bar, say
@@ -20,6 +20,8 @@ _MOST_PRINTED = 100
 def run(options: Namespace) -> int:
     if options.file is not None:
         raise Problem("--diff compares two files; give just those, as in mojiscope --diff old.txt new.txt")
+    if options.diff == [STDIN, STDIN]:
+        raise Problem("only one of the two can be standard input; name a file for the other")
     names = (options.source or "").split(",")
     if len(names) > 2:
         raise Problem(

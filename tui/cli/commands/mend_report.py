@@ -98,7 +98,7 @@ class MendReport(ConversionReport):
         # Only the whole sentence says why something is lost.
         for sentence in [verdict.sentence] if verdict.further else (step.sentence for step in steps):
             remark(self.name, sentence)
-        if not (steps or self.outcome.loss_count or self.outcome.objection):
+        if not (steps or verdict.further or self.outcome.loss_count or self.outcome.objection):
             remark(self.name, "no encoding damage found")
         super().summarise(output_words)
         if not self.outcome.is_refused:
