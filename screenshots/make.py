@@ -36,7 +36,7 @@ SCENES = {
     "preview": ("song.txt", [*"p:8", "enter"], SMALL, DARK),
     "audit": ("depots.csv", [*"ma", *["down"] * 3], WIDE, DARK),
     "replace": ("depots.csv", [*"m:L9:5", "enter", "="], SMALL, DARK),
-    "line-encoding": ("orders.csv", [*"]E", "down"], SMALL, DARK),
+    "line-encoding": ("orders.csv", [*"]E"], SMALL, DARK),
     "substitutes": (
         "depots.csv",
         [*"m:L9:5", "enter", "=", "enter", *"tlatin1", "enter", *"a=", "enter"],

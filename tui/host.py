@@ -12,6 +12,7 @@ from textual.actions import ActionParseResult
 from textual.binding import Binding, BindingType
 from textual.dom import DOMNode
 from textual.message_pump import MessagePump
+from textual.widgets import Input
 
 from mojiscope.errors import Problem
 from mojiscope.system.processes import ENDING_SIGNALS
@@ -87,8 +88,13 @@ class Host(TerminalApp, inherit_bindings=False):
         try:
             while True:
                 event = await self._inputs.get()
-                await self._until_handled()
-                if isinstance(event, events.Key):
+                # Text for a field needs no waiting: it changes nothing about where the next key goes.
+                is_text = (
+                    isinstance(event, events.Key) and event.is_printable and isinstance(self.focused, Input)
+                )
+                if not is_text:
+                    await self._until_handled()
+                if isinstance(event, events.Key) and not is_text:
                     await self._until_ready_for(
                         event.character if event.is_printable and event.character else event.key
                     )
@@ -96,7 +102,8 @@ class Host(TerminalApp, inherit_bindings=False):
                     self.guarded(partial(screen.paste, event.text))
                 else:
                     await super().on_event(event)
-                await self._until_handled()
+                if not is_text or self._inputs.empty():
+                    await self._until_handled()
                 self._inputs_waiting -= 1
         except Exception as error:
             if not (self._is_leaving or self.has_exited):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 
 from mojiscope.charsets.bom_rules import announced
@@ -43,9 +43,20 @@ def substitute(character: str, policy: str) -> str:
 
 
 class Encoder:
-    def __init__(self, charset: Charset, policy: str, substitutes: Mapping[str, str] | None = None) -> None:
-        """`substitutes` are the user's own, and come before the policy."""
-        self.charset, self._policy, self.substitutes = charset, policy, substitutes or {}
+    def __init__(
+        self,
+        charset: Charset,
+        policy: str,
+        substitutes: Mapping[str, str] | None = None,
+        propose: Callable[[str], str] = lambda character: "?",
+    ) -> None:
+        """`substitutes` are the user's own, and come before the policy. `propose` serves the policy translit."""
+        self.charset, self._policy, self.substitutes, self._propose = (
+            charset,
+            policy,
+            substitutes or {},
+            propose,
+        )
         self._decoder = decoder_for(charset)
 
     def stand_in(self, character: str) -> str:
@@ -56,11 +67,7 @@ class Encoder:
                     f"{self.charset.name} lacks '{text}' too; give another substitute for {character}"
                 )
             return text
-        if self._policy == "translit":
-            from mojiscope.charsets.transliteration import transliterated
-
-            return transliterated(character, self.charset)
-        return substitute(character, self._policy)
+        return self._propose(character) if self._policy == "translit" else substitute(character, self._policy)
 
     def encode(self, text: str) -> tuple[bytes, Counter[str]]:
         """The bytes, and the characters that the policy had to stand in for."""

@@ -104,9 +104,9 @@ class PageChanges:
     @cached_property
     def _text(self) -> tuple[str, list[int]]:
         """The pieces' text, and where each starts in it."""
+        unreadable = (Cause.KEPT, Cause.INVALID)
         texts = [
-            "\ufffd" if isinstance(piece, Edit) and piece.cause == Cause.KEPT else piece.text
-            for piece in self.pieces
+            "\ufffd" if isinstance(one, Edit) and one.cause in unreadable else one.text for one in self.pieces
         ]
         return "".join(texts), [0, *accumulate(map(len, texts))]
 
@@ -122,9 +122,9 @@ class PageChanges:
         left, right = text[max(first - _CONTEXT, 0) : first], text[after : after + _CONTEXT]
         # A word that the limit has cut is dropped, unless it is the change's own.
         if len(left) == _CONTEXT:
-            left = re.sub(r"^\w*\W", "", left)
+            left = re.sub(r"^[\w\ufffd]*[^\w\ufffd]", "", left)
         if len(right) == _CONTEXT:
-            right = re.sub(r"\W\w*\Z", "", right)
+            right = re.sub(r"[^\w\ufffd][\w\ufffd]*\Z", "", right)
         is_line_end = text[first:after].endswith(("\r", "\n"))
         return InContext(
             change, re.split("[\r\n]", left)[-1], "" if is_line_end else re.split("[\r\n]", right)[0]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cached_property, partial, reduce
+from functools import cache, cached_property, partial, reduce
 from itertools import chain, groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
@@ -53,7 +53,7 @@ class Converter:
         plan.validate(self.document)
         source = self.document.charset
         self.target = plan.charset_for(source)
-        self.encoder = Encoder(self.target, plan.unmappable, plan.substitutes)
+        self.encoder = Encoder(self.target, plan.unmappable, plan.substitutes, cache(self.proposal_for))
         self.shaper = Shaper(plan, source, self.encoder)
         self._mending = Mending(facts, plan)
         # Unicode has one spelling for each character, so there only kept faults need the source's bytes.
@@ -71,6 +71,11 @@ class Converter:
     def _has_decisions(self) -> bool:
         """Besides substitutes, which are the encoder's."""
         return len(self.plan.decisions) > len(self.encoder.substitutes)
+
+    def proposal_for(self, character: str) -> str:
+        from mojiscope.convert.proposing import proposal_for
+
+        return proposal_for(character, self.target, self.document)
 
     def idle_decisions(self) -> list[Decision]:
         return self.decider.idle() if self._has_decisions else []

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from mojiscope.charsets.decoders import decoder_for
 from mojiscope.charsets.decoders.base import is_mark
 from mojiscope.charsets.encoder import substitute
-from mojiscope.charsets.table import CHARSETS, UTF8, Charset
-from mojiscope.document.pages import Block
+from mojiscope.charsets.table import CHARSETS, UTF8, Charset, Family
+from mojiscope.convert.proposing import proposal_for
+from mojiscope.document.pages import Block, Document
 from mojiscope.rules.facts import Facts
 from mojiscope.unicode.characters import category, has_glyph
 
@@ -19,10 +20,9 @@ _NEARBY_PAGES, _MENDED_PAGES = 128, 24
 _MOST_WORDS, _MOST_LETTERS = 3, 4
 _USUAL_PAGES = ("windows-1252", "windows-1250", "ibm850", "macintosh")
 _LATIN_LETTERS = [chr(code) for code in range(0xC0, 0x100) if chr(code).isalpha()]
-# The start of a UTF-8 character that lacks its last byte, or more.
-_CUT = re.compile(
-    rb"(?P<nearly>[\xc2-\xdf]|[\xe0-\xef][\x80-\xbf]|[\xf0-\xf4][\x80-\xbf]{2})|[\xe0-\xf4][\x80-\xbf]?"
-)
+_FAMILIAR = 3.0  # nats, for a letter that the file has elsewhere
+# The start of a UTF-8 character.
+_CUT = re.compile(rb"[\xc2-\xdf]|[\xe0-\xef][\x80-\xbf]?|[\xf0-\xf4][\x80-\xbf]{0,2}")
 
 
 class Replacement(NamedTuple):
@@ -30,12 +30,10 @@ class Replacement(NamedTuple):
     reason: str
 
 
-def substitutes_for(character: str, target: Charset) -> list[Replacement]:
-    from mojiscope.charsets.transliteration import transliterated
-
+def substitutes_for(character: str, target: Charset, document: Document) -> list[Replacement]:
     return distinct(
         [
-            Replacement(transliterated(character, target), f"the nearest spelling in {target.name}"),
+            Replacement(proposal_for(character, target, document), f"the nearest spelling in {target.name}"),
             Replacement("?", "a question mark"),
             Replacement(substitute(character, "xml"), "a reference, for HTML or XML"),
             Replacement(substitute(character, "escape"), "an escape, for JSON or source code"),
@@ -54,7 +52,7 @@ def replacements_for(source: Block, left: str, right: str, facts: Facts) -> list
     readings = list(_readings(source, dict.fromkeys([*believed, *map(CHARSETS.__getitem__, _USUAL_PAGES)])))
     guesses = list(_guesses(source, left, right, facts))
     # Amid a word, a lone E9 is é far more often than it is the start of a Chinese character.
-    is_cut_off = not right[:1].isalpha()
+    is_cut_off = not right[:1].isalpha() or source.document.charset is not UTF8
     ranked = [*guesses, *readings] if is_cut_off else [*readings, *guesses]
     last = [Replacement("\ufffd", "the mark of a lost character")] if readings or guesses else []
     return distinct([*ranked, *last, Replacement("", "nothing")])
@@ -100,32 +98,46 @@ def _text_around(offset: int, facts: Facts) -> str:
     return re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
+def _is_cut(source: Block) -> bool:
+    charset = source.document.charset
+    if charset is UTF8:
+        return bool(_CUT.fullmatch(source.data))
+    return charset.family is Family.MULTI_BYTE and bool(source.replaced()[1]) and bool(_completions(source))
+
+
+def _completions(source: Block) -> set[str]:
+    """The characters that one more byte would make."""
+    texts = (source.document.decoder.decode(source.data + bytes([byte])) for byte in range(0x100))
+    return {text for text in texts if len(text) == 1 and not is_mark(text)}
+
+
 def _guesses(source: Block, left: str, right: str, facts: Facts) -> Iterator[Replacement]:
-    document = source.document
-    cut = _CUT.fullmatch(source.data) if document.charset is UTF8 else None
-    if not (cut or source.text in ("\ufffd", "?")):
+    is_cut = _is_cut(source)
+    if not (is_cut or source.text in ("\ufffd", "?")):
         return
     from mojiscope.language.model import model
 
-    nearby, start = _text_around(source.start, facts), source.data if cut else b""
+    nearby, completions = _text_around(source.start, facts), _completions(source) if is_cut else set()
+
+    def fits(character: str) -> bool:
+        if character == "\ufffd" or character.isascii() or not has_glyph(character):
+            return False
+        return not is_cut or character in completions or character.encode().startswith(source.data)
+
     head, tail = re.split(r"\W", left)[-1], re.split(r"\W", right)[0]
     # A field's limit may have cut off more than the one character.
-    gap = r"[^\0-\x7f]" + (r"\w*" if cut and not tail else "")
-    found = (
-        re.findall(rf"(?<!\w){re.escape(head)}({gap}){re.escape(tail)}(?!\w)", nearby) if head or tail else []
-    )
-    fitting = Counter(one for one in found if one.encode().startswith(start) and one != "\ufffd")
-    for text, _ in fitting.most_common(_MOST_WORDS):
+    gap = r"[^\0-\x7f]" + (r"\w*" if is_cut and not tail else "")
+    pattern = rf"(?<!\w){re.escape(head)}({gap}){re.escape(tail)}(?!\w)"
+    found = Counter(one for one in re.findall(pattern, nearby) if fits(one[0])) if head or tail else Counter()
+    for text, _ in found.most_common(_MOST_WORDS):
         yield Replacement(text, f"as in {head}{text}{tail} elsewhere in the file")
-    pool = {*nearby, *_LATIN_LETTERS}
-    if cut and cut["nearly"]:
-        pool.update((start + bytes([byte])).decode(errors="ignore") for byte in range(0x80, 0xC0))
-    pool.discard("\ufffd")
-    letters = sorted(
-        one for one in pool if one > "\x7f" and has_glyph(one) and one.encode().startswith(start)
-    )
+    present = set(nearby)
+    letters = sorted(filter(fits, {*present, *_LATIN_LETTERS, *completions}))
     costs = model().best_costs([left + letter + right for letter in letters]).tolist() if letters else []
-    for _, letter in sorted(zip(costs, letters, strict=True))[:_MOST_LETTERS]:
+    ranked = sorted(
+        (cost - _FAMILIAR * (one in present), one) for cost, one in zip(costs, letters, strict=True)
+    )
+    for _, letter in ranked[:_MOST_LETTERS]:
         yield Replacement(
-            letter, f"{'completes the character' if cut else 'would fit'}: {head}{letter}{tail}"
+            letter, f"{'completes the character' if is_cut else 'would fit'}: {head}{letter}{tail}"
         )

@@ -21,10 +21,10 @@ def scan(
 ) -> Generator[Stretch, None, None]:
     """Tallies are always exact. Findings are counted until a worker has met `budget` of them."""
     document = examiner.document
-    seen = 0
+    seen = examined = 0
 
     def scan_stretch(pages: range) -> Stretch:
-        nonlocal seen
+        nonlocal seen, examined
         total, suspect_bits = Tally(), 0
         counts: Counter[Code] = Counter()
         page_bits: Counter[Code | None] = Counter()
@@ -36,11 +36,11 @@ def scan(
             for page in examiner.suspect_pages(block, block_pages, counted.invalid):
                 suspect_bits |= 1 << (page - pages.start)
                 marks: set[Code | None] = {UNEXAMINED}
-                count = -(-counted.invalid // len(block_pages))
+                count = -(-counted.invalid // len(block_pages)) or seen // max(examined, 1)
                 if budget is None or seen < budget:
                     codes = [finding.code for finding in examiner.findings(document.page(page))]
                     counts.update(codes)
-                    seen += len(codes)
+                    seen, examined = seen + len(codes), examined + 1
                     marks, count = set(codes), len(codes)
                 page_counts[page - pages.start] = count
                 for code in marks:

@@ -233,3 +233,21 @@ def test_a_span_of_utf16_loses_its_own_bom():
 def test_new_text_does_not_take_the_spelling_of_an_untouched_character():
     output, _ = convert(b"a \x87\x90 \x81\xe0\n", "cp932", "same", decisions=(Put(0, 1, "≒"),))
     assert output == b"\x81\xe0 \x87\x90 \x81\xe0\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [("a.csv", 'id,t\n1,"a “b”"\n2,a，b\n', "id,t\n1,\"a 'b'\"\n2,a b\n"), ("a.json", '["“Ł”"]', r'["\u201cL\u201d"]'),
+     ("a.svg", '<a b="“">‹Ł›</a>', '<a b="&#8220;">&#8249;L&#8250;</a>')],
+)  # fmt: skip
+def test_transliteration_never_breaks_the_format(folder, name, text, expected):
+    (folder / name).write_bytes(text.encode())
+    assert (
+        mojiscope("convert", "-t", "ascii//TRANSLIT", "--declaration", "keep", name).stdout.decode()
+        == expected
+    )
+
+
+def test_a_change_is_of_whole_characters():
+    *_, census = audit(converter(garbled("¡¡ hola!").encode(), histories=MISREAD))
+    assert [(*group.key[1:], group.count) for group in census.groups.values()] == [("Â¡", "¡", 2)]

@@ -118,3 +118,12 @@ def test_random_bytes_are_never_mended(data):
     output, verdict = mend(data, invalid="replace")
     assert output is None
     assert verdict.confidence == "unsure"
+
+
+def test_a_few_bad_bytes_are_told_from_text_that_no_reading_explains():
+    sentence = "Le café de la rue était fermé ".encode()
+    assert (
+        "No reading gives good text"
+        in mend(sentence * 3 + b"ab\x81cd ab\x8dcd ab\x8fcd ab\x90cd\n")[1].sentence
+    )
+    assert "No reading" not in mend((sentence + b"\n") * 30 + b"ab\x81cd\n")[1].sentence

@@ -8,9 +8,12 @@ from pathlib import Path
 
 import pytest
 
+from mojiscope.charsets.aliases import resolve
+from mojiscope.convert.settings import Settings
 from mojiscope.diff.own_reading import own_reading
 from mojiscope.document.source import Source
 from mojiscope.tui.diff_app import DiffApp
+from mojiscope.tui.model.state import State
 from tests.commands.test_cases import CASES, unescape
 from tests.driver import drive
 from tests.support import COMMAND, ROOT, damage
@@ -220,3 +223,37 @@ def test_two_files_are_summed_up_and_stepped_through():
 
     contents = b"one\ntwo words\n", "\ufeffone\r\ntwo\xa0words\r\n".encode("utf-16-le")
     drive(DiffApp([own_reading(Source("f", data), None) for data in contents]), scenario)
+
+
+def test_one_place_is_excepted_from_all_that_were_left(inspect):
+    inspect(GARBLED, lambda user: user.type_ahead("m", "a", "G", "-", "escape", "-", "w", "enter"))
+    assert written() == "André et HÃ©lène Ã©taient dÃ©jà là\n"
+
+
+def test_decisions_are_not_lost_on_one_key(inspect):
+    async def scenario(user):
+        await user.press("=", "x", "enter", "q")
+        assert "1 decision not written yet" in user.screen
+        await user.press("o")
+        assert user.app.screen is user.app.bench
+        await user.press("w", "enter", "o")
+        assert "Path" in user.screen
+
+    inspect(b"abc", scenario)
+
+
+def test_m_waits_for_the_scan_of_a_large_file(inspect, monkeypatch):
+    async def scenario(user):
+        await user.type_ahead("R", "m")
+        await user.press("w", "enter")
+
+    monkeypatch.setattr("mojiscope.tui.model.session._SMALL", 0)
+    inspect(GARBLED, scenario)
+    assert written() == "André et Hélène étaient déjà là\n"
+
+
+def test_a_cut_shift_jis_character_is_completed(inspect):
+    data = "日本\n表示\n日".encode("sjis") + b"\x96\n"
+    state = State(Settings(resolve("sjis")))
+    inspect(data, lambda user: user.type_ahead("]", "=", "enter", "w", "enter"), state=state)
+    assert written() == "日本\n表示\n日本\n"

@@ -132,13 +132,24 @@ def leave_here(session: Session) -> None:
     ):
         take_back(session, earlier)
     elif changes and changes[0].cause in (Cause.LEFT, Cause.SUBSTITUTED):
-        leave_all(session, changes[0])
+        _except_here(session, changes[0])
     elif changes and changes[0].is_loss:
         raise Problem(_why_not_left(changes[0]))
     elif edit or finding:
         _leave(session, Leave(edit.start if edit else first), "This place is left alone.")
     else:
         raise Problem("nothing changes here; ] goes to the next finding")
+
+
+def _except_here(session: Session, change: Change) -> None:
+    """At one place of a decision about all like it."""
+    rules = [one for one in decisions_behind(session, change) if isinstance(one, Alike) and one.after]
+    if rules and rules[0].after:
+        decide(session, Put(change.start, change.end - change.start, rules[0].after))
+        session.say("This one is mended after all; the others like it stay.", "good")
+    else:
+        leave_all(session, change)
+        session.say("Your decision is taken back for all like it; u restores it.", "good")
 
 
 def _is_at(decision: AtPlace, cursor: int, start_of_finding: int) -> bool:
@@ -151,7 +162,7 @@ def _leaves_of(session: Session, start: int, end: int) -> list[Decision]:
 
 def _leave(session: Session, leave: Leave, done: str) -> None:
     decide(session, leave)
-    session.say(f"{done} Press - again, or u, to take that back.", "good")
+    session.say(f"{done} u takes that back.", "good")
 
 
 def _why_not_left(loss: Change) -> str:

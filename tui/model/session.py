@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from mojiscope.codes import Code
-from mojiscope.convert.decisions import AtPlace, Leave
+from mojiscope.convert.decisions import AtPlace, Decision, Leave, Substitute
 from mojiscope.convert.plan import Plan
 from mojiscope.convert.policies import Declaration
 from mojiscope.convert.settings import Settings
@@ -51,6 +51,7 @@ class Session:
         self.notice: tuple[str, StyleName] | None = None
         self.file_change: str | None = None
         self.is_arriving = False
+        self.written: tuple[Decision, ...] = ()  # the decisions that the last copy had
         self._suggestions: Inquiry[Suggestions] = Inquiry(self.start_fallible_job)
         self._audit: Inquiry[Census[InContext]] = Inquiry(self.start_fallible_job)
         # The dry run of the plan: its progress, then its outcome.
@@ -126,6 +127,7 @@ class Session:
             self.file_change = self._sampled = None
             self.is_arriving &= source.name == self.source.name
             self._suggestions.drop()
+            self.written = ()
         self.source, self.state = source, state.moved(state.cursor, source.size)
 
     def reload(self, source: Source) -> bool:
@@ -263,6 +265,10 @@ class Session:
                 return [found.change for found in self.preview.changes_at(self.state.cursor)]
         return []
 
+    @property
+    def unwritten_count(self) -> int:
+        return sum(one not in self.written for one in self.state.settings.plan.decisions)
+
     def is_left_alone(self, offset: int) -> bool:
         return Leave(offset) in self.state.settings.plan.decisions
 
@@ -283,6 +289,7 @@ class Session:
         return self._settled.repair
 
     def _try_plan(self, emit: "Emit[Settled | Progress | Outcome]") -> None:
+        from mojiscope.charsets.encoder import read_back
         from mojiscope.convert.run import run
         from mojiscope.convert.summary import completed
 
@@ -291,7 +298,11 @@ class Session:
             self.state.settings.plan, self.progress_to(emit), counts_remaining=True
         )
         outcome = self.second_look() or completed(run(converter, progress=self.progress_to(emit)), converter)
-        outcome.idle_decisions = converter.idle_decisions()
+        outcome.idle_decisions = converter.idle_decisions() + [
+            one
+            for one in converter.plan.decisions
+            if isinstance(one, Substitute) and read_back(one.character, converter.target) == one.character
+        ]
         emit(outcome)
 
     def progress_to(self, emit: Emit[Progress]) -> Callable[[int], None]:
@@ -347,7 +358,10 @@ class Session:
         is_mended = self.state.settings.has(Remedy(Setting.FIX, Code.MOJIBAKE))
         verdict = self.survey.verdict
         is_unwrapped = verdict and verdict.repair and verdict.repair.wrapping and self.has_taken_plan
-        return plural(count, "mojibake span") if count and not (is_mended or is_unwrapped) else None
+        at_least = "" if self.survey.index.counts_are_exact else "at least "
+        return (
+            at_least + plural(count, "mojibake span") if count and not (is_mended or is_unwrapped) else None
+        )
 
     def takes(self, remedy: Remedy) -> bool:
         """Whether `m` would see to it."""

@@ -67,6 +67,7 @@ class Writing:
         if isinstance(message, Problem) or message.is_refused:
             self._ended(message)
             return
+        self._session.written = self._session.state.settings.plan.decisions
         size = size_in_words(message.output_bytes)
         self._session.say(f"Wrote {self._path}: {size}. The source is unchanged.", "good")
         self._ended(None)

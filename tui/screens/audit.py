@@ -50,6 +50,10 @@ class Audit(Grouped[InContext]):
     def _plan(self) -> Plan:
         return self.session.state.settings.plan
 
+    def before_action(self, action: str) -> None:
+        super().before_action(action)
+        self.session.notice = None
+
     def closing(self) -> None:
         super().closing()
         self.session.stop_audit()
@@ -107,16 +111,8 @@ class Audit(Grouped[InContext]):
         names = (
             f"{code_point(one)} {name_of(one)}" for one in (change.before, change.after) if len(one) == 1
         )
-        return " ".join(
-            [
-                change.before,
-                f"{left}{change.after}{right}",
-                change.cause,
-                why,
-                "loss" * change.is_loss,
-                *names,
-            ]
-        )
+        words = [f"{left}{change.after}{right}", change.cause, why, "loss" * change.is_loss, *names]
+        return f"{change.before} {change.after}\n{' '.join(words)}"
 
     def note(self) -> Row:
         census = self.counted
@@ -143,7 +139,7 @@ class Audit(Grouped[InContext]):
 
     def detail(self, place: InContext | None) -> Row:
         session, census, current = self.session, self.counted, self.listing.current
-        row: Row = []
+        row: Row = [session.notice, (" ", "")] if session.notice else []
         if place:
             row += changes.sentence_about(place.change, self._plan, session.document, self.ascii_only)
             if isinstance(current, Group) and 0 < current.doubtful < current.count:
@@ -197,6 +193,7 @@ class Audit(Grouped[InContext]):
         is_part = edit and (edit.start, edit.end) != (change.start, change.end)
         if is_part and not change.is_loss and change.cause not in (Cause.LEFT, Cause.PUT, Cause.SUBSTITUTED):
             deciding.decide(session, Leave(change.start, change.end - change.start))
+            session.say("This place is left alone.", "good")
         else:
             deciding.leave_here(session)
 

@@ -1,5 +1,6 @@
 """The main screen."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import ClassVar
 
@@ -21,6 +22,7 @@ from mojiscope.tui.widgets.canvas import Canvas
 from mojiscope.tui.widgets.pane_area import PaneArea, is_too_small
 from mojiscope.tui.widgets.panes import banner, detail, file_map, header
 from mojiscope.tui.widgets.panes.desk import Desk
+from mojiscope.unicode.characters import plural
 
 # Typed ahead, these wait for the file's story, and the last two for the plan that they decide against.
 _NEED_STORY, _NEED_PLAN = {"mend", "repairs", "review", "leave", "replace"}, {"leave", "replace"}
@@ -43,6 +45,7 @@ class Bench(Navigator):
         self._top, self._map_row, self._details = Canvas(), Canvas(), Canvas()
         self._panes = PaneArea(desk, self.host.attempt, self.host.guarded)
         self._map = file_map.FileMap()
+        self._warned_of: str | None = None
 
     def compose(self) -> ComposeResult:
         yield from (self._top, self._panes, self._map_row, self._details)
@@ -129,13 +132,14 @@ class Bench(Navigator):
     def action_mend(self) -> None:
         session = self.session
         verdict, remedies = session.survey.verdict, session.next_remedies()
-        if verdict and verdict.doubt and not session.has_taken_plan:
+        if not verdict:
+            session.pursuit = session.start_errand(self._mend_once_known())
+        elif verdict.doubt and not session.has_taken_plan:
             from mojiscope.tui.screens.readings import Readings
 
             self.app.push_screen(Readings(self.desk, verdict))
         elif not remedies:
-            waiting = "No remedy is suggested here" if verdict else "The scan has no suggestion yet"
-            session.say(f"{waiting}; x lists every repair.", "dim")
+            session.say("No remedy is suggested here; x lists every repair.", "dim")
         elif remedies[0].setting is Setting.SOURCE:
             session.take(remedies)
             session.say(f"Now read as {remedies[0].value}. w writes a converted copy; u undoes.", "good")
@@ -144,6 +148,33 @@ class Bench(Navigator):
             session.update(preview=True)
             if session.cursor_advice() is None and session.survey.index.counts:
                 jumps.to_finding(session, backwards=False)
+
+    def _mend_once_known(self) -> Iterator[bool]:
+        while not self.session.survey.verdict:
+            self.session.say("It will be mended once the scan has its story; any key cancels.", "dim")
+            yield self.session.survey.wait()
+        self.session.notice = None
+        self.action_mend()
+
+    def before_action(self, action: str) -> None:
+        super().before_action(action)
+        if action != self._warned_of and not action.startswith("app.press"):
+            self._warned_of = None
+
+    def _may_discard(self, action: str, key: str) -> bool:
+        """Work done by hand is not lost on one key."""
+        count = self.session.unwritten_count
+        if count and self._warned_of != action:
+            self._warned_of = action
+            self.session.say(
+                f"{plural(count, 'decision')} not written yet: w writes a copy, {key} again goes on.", "bad"
+            )
+            return False
+        return True
+
+    def action_quit(self) -> None:
+        if self._may_discard("quit", "q"):
+            super().action_quit()
 
     def action_leave(self) -> None:
         from mojiscope.tui.model.deciding import leave_here
@@ -200,10 +231,12 @@ class Bench(Navigator):
         self.open("compare", "Compare")
 
     def action_open_file(self) -> None:
-        self.open("open_file", "OpenFile")
+        if self._may_discard("open_file", "o"):
+            self.open("open_file", "OpenFile")
 
     def action_scratchpad(self) -> None:
-        self.open("scratchpad", "Scratchpad")
+        if self._may_discard("scratchpad", "s"):
+            self.open("scratchpad", "Scratchpad")
 
     def action_help(self) -> None:
         self.open("help", "Help")

@@ -138,6 +138,10 @@ class Compare(ListSheet[Charset]):
             (f"{ord(text[0]):04X}", "dim"),
         ]
 
+    def note(self) -> Row:
+        pending: Row = [] if self.session.has_suggestions else [(" detecting… ", "dim")]
+        return pending + super().note()
+
     def hints(self) -> list[Hint]:
         reading = [] if self.tab == _GRID else [Hint("down", "reading", "↑↓"), Hint("enter", "adopt")]
         return [

@@ -31,11 +31,12 @@ _LETTERS = "AB"
 # These act on the cursor and panes of one file, as they do on the main screen.
 _AS_USUAL = {
     "left", "right", "next_pane", "previous_pane", "zoom", "read_plainly", "radix", "explain", "read_as", "search",
-    "next_match", "previous_match", "go_to", "select", "copy", "cancel", "quit",
+    "next_match", "previous_match", "go_to", "select", "copy", "cancel", "quit", "help",
 }  # fmt: skip
 
 
 class Diff(Navigator):
+    LAST_HINTS = 2
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down,j,]", "step(1)"),
         Binding("up,k,[", "step(-1)"),
@@ -196,8 +197,8 @@ class Diff(Navigator):
             Hint("e", f"read {this} as"),
             Hint("i", f"explain {this}"),
             Hint("z", "zoom"),
-            Hint("tab", "pane"),
             Hint("q", "quit"),
+            Hint("?", "help"),
         ]
 
     def action_step(self, step: int) -> None:
@@ -211,6 +212,9 @@ class Diff(Navigator):
 
     def action_end(self, direction: int) -> None:
         self.action_step(direction * len(self._catch_up().listed))
+
+    def action_help(self) -> None:
+        self.open("help", "DiffHelp")
 
     def action_other_file(self) -> None:
         self.desk = self._desks[self.desk is self._desks[0]]

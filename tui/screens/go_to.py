@@ -26,7 +26,7 @@ class GoTo(Prompt):
 
     def action_confirm(self) -> None:
         if self.typed.strip() in _QUIT:
-            self.app.exit()
+            self.app.exit() if self.typed.strip().endswith("!") else self.close_for("quit")
             return
         place = parse_place(self.typed)
         try:

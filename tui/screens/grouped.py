@@ -62,7 +62,7 @@ class Grouped(ListSheet[Group[Place] | Place], Generic[Place]):
         raise NotImplementedError
 
     def words_of(self, group: Group[Place]) -> str:
-        """What the filter searches."""
+        """What the filter searches. A single character is sought only in the first line."""
         raise NotImplementedError
 
     def detail(self, place: Place | None) -> Row:
@@ -112,7 +112,9 @@ class Grouped(ListSheet[Group[Place] | Place], Generic[Place]):
             self._words[group.key] = self.words_of(group)
         # Case is what tells Ã© from ã©, so it is ignored only in ASCII.
         text = self._words[group.key]
-        return word.lower() in text.lower() if word.isascii() else word in text
+        if word.isascii():
+            return word.lower() in text.lower()
+        return word in (text.partition("\n")[0] if len(word) == 1 else text)
 
     def _catch_up(self) -> None:
         if (census := self.census()) and census is not self.counted:

@@ -60,3 +60,22 @@ class Help(ReadingSheet):
 
     def hints(self) -> list[Hint]:
         return [*self.scroll_hints(), Hint("escape", "close")]
+
+
+_DIFF_KEYS = (
+    ("↑ ↓ [ ]", "previous and next difference"),
+    ("PgUp PgDn", "a page of differences; g and G, the first and the last"),
+    ("o", "turn to the other file; the keys below act on that one"),
+    ("← →", "move its cursor"),
+    ("e", "read it as another encoding"),
+    ("i", "how the character at its cursor is encoded"),
+    ("/ n N :", "search it, or go to an offset or line"),
+    ("v y", "select and copy"),
+    ("Tab z Z d", "next pane, zoom, plain view, and the radix"),
+    ("q", "quit"),
+)
+
+
+class DiffHelp(Help):
+    def rows(self, width: int) -> list[Row]:
+        return [[(f"{keys:<11}", "key"), (meaning, "")] for keys, meaning in _DIFF_KEYS]

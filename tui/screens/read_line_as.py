@@ -28,6 +28,7 @@ class ReadLineAs(CharsetList):
         self.heading = "Read the selection as" if session.selection else "Read this line as"
         self._data = session.source.read(span.start, min(span.stop, span.start + _SAMPLE))
         self._likely: Inquiry[list[Charset]] = Inquiry(session.start_fallible_job)
+        self._is_suggested = False
         self._text_in = lru_cache(None)(self._read_in)
         own = (one for one in session.state.settings.plan.decisions if isinstance(one, Read))
         self._earlier = [one for one in own if overlap(one, Read(span.start, len(span), one.charset))]
@@ -37,7 +38,7 @@ class ReadLineAs(CharsetList):
         self._likely.drop()
 
     def is_ready_for(self, key: str) -> bool:
-        return key != "down" or not self._likely.is_running
+        return key not in ("down", "enter") or self._is_suggested or bool(self.typed or self._earlier)
 
     def _rank(self, emit: Emit[list[Charset]]) -> None:
         from mojiscope.diagnose.replacements import likely_readings
@@ -50,6 +51,14 @@ class ReadLineAs(CharsetList):
             Option("as the rest", None, "no encoding of its own"),
             *(Option(charset.name, Choice(charset), "", True) for charset in likely),
         ]
+
+    def fill(self, width: int, room: int) -> None:
+        if not (self._is_suggested or self.typed or self._earlier) and len(self.leading()) > 1:
+            self._is_suggested = True
+            if not self.listing.index:
+                self.listing.take(self.options(), 1)
+                self.moved()
+        super().fill(width, room)
 
     def _read_in(self, charset: Charset) -> Row:
         """From a little before the first byte on which encodings differ."""

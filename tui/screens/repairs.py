@@ -56,7 +56,9 @@ class Repairs(ListSheet[Switch]):
 
     def _row(self, switch: Switch) -> Row:
         count, is_on = switch.found(self.session), switch.is_on(self.session)
-        label: Row = fit([(switch.label, "" if count or is_on else "dim")], _LABEL)
+        label: Row = fit(
+            [(switch.label, "" if count or is_on else "dim")], min(_LABEL, self.app.size.width * 9 // 20)
+        )
         value: Row = fit(
             [(f"‹ {switch.value(self.session)} ›", "good" if is_on else "" if count else "dim")], _VALUE
         )

@@ -22,7 +22,7 @@ from mojiscope.tui.model.inquiry import Inquiry
 from mojiscope.tui.model.jobs import Emit
 from mojiscope.tui.screens.list_sheet import ListSheet
 from mojiscope.tui.text.changes import pictured
-from mojiscope.tui.text.rows import Row, fit, in_lines
+from mojiscope.tui.text.rows import Row, apart, fit
 from mojiscope.tui.text.safe_text import visible
 from mojiscope.tui.view import Hint
 from mojiscope.tui.widgets.canvas import Canvas
@@ -33,7 +33,7 @@ from mojiscope.unicode.characters import code_point, named
 
 HERE, EVERYWHERE = "only here", "all like it"
 _BYTE_SIGNS = ("\\x", "0x", "%")
-_MOST_ROWS, _MOST_NAMED = 5, 2
+_MOST_ROWS, _MOST_NAMED, _ROOM_FOR_FORMS = 5, 2, 70
 
 
 class Replace(ListSheet[Replacement]):
@@ -86,20 +86,23 @@ class Replace(ListSheet[Replacement]):
     def _find_offers(self, emit: Emit[list[Replacement]]) -> None:
         (*_, left, right), session, planned = self._subject, self.session, self._planned()
         if self._lacking:
-            emit(distinct([*planned, *substitutes_for(self._lacking, self._target)]))
+            emit(distinct([*planned, *substitutes_for(self._lacking, self._target, session.document)]))
             return
         others = replacements_for(self._source, left, right, session.survey.examiner.facts)
         as_it_is = [] if self._source.replaced()[1] else [Replacement(self._source.text, "as it stands")]
         emit(distinct([*planned, *others[:-1], *as_it_is, *others[-1:]]))
 
     def _text(self) -> str:
-        """Bytes are those of the target."""
+        """Bytes are those of the target, or else of the source."""
         typed = self.typed
         if user_input.looks_like_code_points(typed):
             return user_input.parse_code_points(typed)
         if typed.startswith(_BYTE_SIGNS) and typed not in _BYTE_SIGNS:
-            text = decoder_for(self._target).decode(user_input.parse_hex(typed))
-            if any(map(is_mark, text)):
+            data = user_input.parse_hex(typed)
+            texts = (
+                decoder_for(charset).decode(data) for charset in (self._target, self.session.document.charset)
+            )
+            if (text := next((text for text in texts if not any(map(is_mark, text))), None)) is None:
                 raise Problem(
                     f"these bytes are not valid {self._target.name}; type the character itself, or U+00F6"
                 )
@@ -127,7 +130,7 @@ class Replace(ListSheet[Replacement]):
         except Problem as problem:
             return [(str(problem), "dim")]
         if not text:
-            return [("Nothing: it is dropped. Type text, U+00F6, or bytes as \\xC3\\xB6.", "dim")]
+            return [("Nothing: it is dropped.", "dim")]
         return [(", ".join(map(named, text[:_MOST_NAMED])) + ", …" * (len(text) > _MOST_NAMED), "dim")]
 
     def fill(self, width: int, room: int) -> None:
@@ -135,7 +138,8 @@ class Replace(ListSheet[Replacement]):
             self.listing.take(offers)
             if self._is_untouched:
                 self.moved()
-        self._meaning.show(in_lines(self._meaning_row(), width, 1))
+        forms: Row = [("  text, U+00F6 or \\xC3\\xB6 ", "dim")] if width >= _ROOM_FOR_FORMS else []
+        self._meaning.show([apart([(" ", ""), *self._meaning_row()], forms, width)])
         self.listing.show(self._row, min(_MOST_ROWS, room - 2))
 
     def hints(self) -> list[Hint]:

@@ -23,8 +23,8 @@ def outcome_facts(document: Document, plan: Plan, outcome: Outcome) -> list[Fact
     facts: list[Fact] = [("Stopped", [(outcome.objection.sentence, "bad")])] if outcome.objection else []
     if facts and not outcome.output_bytes:
         return facts
-    sizes = f"{document.size:,} → {plural(outcome.output_bytes, 'byte')}"
-    facts.append(("Size", [(f"{sizes}, {plural(outcome.code_points, 'code point')}", "")]))
+    sizes = f"{plural(document.size, 'byte')} ({plural(outcome.code_points, 'code point')})"
+    facts.append(("Size", [(f"{sizes} → {plural(outcome.output_bytes, 'byte')}", "")]))
     if changes := changes_made(outcome, plan):
         facts.append(("Changes", [(", ".join(changes), "")]))
     if outcome.remaining:

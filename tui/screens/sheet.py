@@ -161,7 +161,7 @@ class Sheet(View, ModalScreen[None]):
     def close_for(self, action: str) -> None:
         """Give way to an action of the screen beneath."""
         self.close()
-        self.app.call_later(partial(self.app.run_action, f"screen.{action}"))
+        self.app.call_later(partial(self.app.run_action, action, self.app.screen))
 
     def open(self, sheet: Callable[[Desk], "Sheet"]) -> None:
         self.app.push_screen(sheet(self.desk))

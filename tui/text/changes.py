@@ -49,9 +49,9 @@ def is_unsettled(change: Change, plan: Plan) -> bool:
 
 
 def proposal_for(change: Change, plan: Plan, document: Document) -> str:
-    from mojiscope.charsets.transliteration import transliterated
+    from mojiscope.convert import proposing
 
-    return transliterated(change.before, plan.charset_for(document.charset))
+    return proposing.proposal_for(change.before, plan.charset_for(document.charset), document)
 
 
 def before_and_after(change: Change, plan: Plan, document: Document, ascii_only: bool) -> Row:

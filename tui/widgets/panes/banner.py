@@ -1,6 +1,7 @@
 """The rows over the panes: the file's story, and the key that acts on it."""
 
-from mojiscope.codes import Cause
+from mojiscope.convert.plan import Plan
+from mojiscope.convert.policies import OnInvalid
 from mojiscope.diagnose.model import Diagnosis, Verdict
 from mojiscope.rules.model import Advice, Setting
 from mojiscope.tui.model.session import Session
@@ -24,6 +25,13 @@ def press(key: str) -> Part:
 def advice_row(session: Session, advice: Advice) -> Row:
     remedy = advice.remedy
     row: Row = [(advice.sentence + " ", "")]
+    if remedy and remedy.setting is Setting.INVALID:
+        is_marked = session.state.settings.has(remedy)
+        return [
+            *row,
+            *key_for("=", "types what it was; "),
+            (f"{'it is now marked' if is_marked else 'm marks it'} as lost.", ""),
+        ]
     if remedy and session.state.settings.has(remedy):
         return [*row, ("Mended in the output: ", "good"), *key_for("w", "writes it.")]
     if remedy:
@@ -67,8 +75,18 @@ def _verdict_row(session: Session, verdict: Verdict) -> Row:
             [] if session.has_taken_plan else [(" ", ""), press("m"), (" for the suggested plan.", "")]
         )
         return [("Your choice: ", "good"), (f"{own}. ", ""), *key_for("w", "writes it."), *ours]
+    outcome, is_cut = session.outcome, verdict.further and verdict.further.setting is Setting.INVALID
+    is_settled = settings.plan.decisions and outcome and not (outcome.loss_count or session.unmended())
+    if is_settled and (is_cut or (not session.has_taken_plan and session.survey.index.total.invalid)):
+        return [
+            ("Nothing is lost now; ", "good"),
+            *key_for("a", "lists the changes, "),
+            *key_for("w", "writes it."),
+        ]
     if not session.has_taken_plan:
         return [press("m"), (" to choose a reading. " if verdict.doubt else " to mend: ", ""), story]
+    if is_cut:
+        return [*_about_losses(settings.plan), story]
     is_whole = settings.has(verdict.further) if verdict.further else bool(verdict.plan)
     if is_whole and not verdict.doubt:
         return [
@@ -77,15 +95,11 @@ def _verdict_row(session: Session, verdict: Verdict) -> Row:
             *key_for("w", "writes it. "),
             story,
         ]
-    if verdict.further and verdict.further.setting is Setting.INVALID and (outcome := session.outcome):
-        if not (count := outcome.edits[Cause.INVALID]):
-            return [("Nothing is lost now; ", "good"), *key_for("w", "writes it. "), story]
-        stop: Part = f"{plural(count, 'loss')} would stop the write: ", "bad"
-        return [
-            stop,
-            *key_for("a", "lists, "),
-            *key_for("=", "retypes, "),
-            *key_for("m", "marks as lost. "),
-            story,
-        ]
     return advice_row(session, Advice(verdict.sentence, verdict.further))
+
+
+def _about_losses(plan: Plan) -> Row:
+    if plan.invalid != OnInvalid.STOP:
+        return [("What is lost is marked or dropped; ", "caution"), *key_for("=", "can still type it. ")]
+    typing = [*key_for("]", "goes there, "), *key_for("=", "types it, ")]
+    return [("Something is lost: ", "bad"), *typing, *key_for("m", "marks it. ")]

@@ -132,7 +132,12 @@ class Desk:
             return self.target.draw([target, *self._trial_titles()])
         except Problem as problem:
             self.target.rows = range(0)
-            lines = in_lines([(f"No preview: {problem}", "bad")], self._width, len(rows))
+            is_undoable = bool(self.session.state.history) and self.session.knows_the_plan
+            lines = in_lines(
+                [(f"No preview: {problem}{'. u undoes the last step.' * is_undoable}", "bad")],
+                self._width,
+                len(rows),
+            )
             return [fit(line, self._width) for line in lines]
 
     def _trial_titles(self) -> list[Row]:

@@ -80,8 +80,9 @@ class FileMap:
 
 def _gravest_in(stretch: Stretch, first: int, page_count: int, survey: Survey) -> Severity:
     wanted = (1 << page_count) - 1 << first
+    unexamined = Severity.ERROR if stretch.tally.invalid else Severity.WARNING
     return min(
-        Severity.ERROR if code is UNEXAMINED else severity_of(code, survey.examiner.facts)
+        unexamined if code is UNEXAMINED else severity_of(code, survey.examiner.facts)
         for code, bits in stretch.page_bits.items()
         if bits & wanted
     )
