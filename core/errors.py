@@ -5,6 +5,10 @@ class Problem(Exception):
     """Something the user can put right. The message names the cause and the next step."""
 
 
+class BadValue(Problem, ValueError):
+    """An argument that cannot be right."""
+
+
 def describe_bug(error: BaseException) -> str:
     """Where an unexpected exception came from. Its own message is left out, since it may quote the file."""
     import os

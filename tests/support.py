@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from mojiscope.charsets.aliases import resolve
 from mojiscope.charsets.decoders import decoder_for
 from mojiscope.charsets.table import CHARSETS
-from mojiscope.convert.plan import Plan
-from mojiscope.convert.run import run
-from mojiscope.convert.settings import Settings
+from mojiscope.conversion.plan import Plan
+from mojiscope.conversion.run import run
+from mojiscope.conversion.settings import Settings
 from mojiscope.diagnose.preparation import converter_for, plan_mend
 from mojiscope.diagnose.report import Report
 from mojiscope.document.pages import Document

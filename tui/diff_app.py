@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mojiscope.charsets.aliases import Choice
-from mojiscope.convert.settings import Settings
+from mojiscope.conversion.settings import Settings
 from mojiscope.diff.own_reading import OwnReading
 from mojiscope.tui.host import Host
 from mojiscope.tui.model.session import Session

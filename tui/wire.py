@@ -10,8 +10,8 @@ from rich.color import ColorSystem
 from rich.segment import Segment
 from rich.style import Style
 
-from mojiscope.tui.text.safe_text import NON_JOINER, is_drawable, visible
 from mojiscope.tui.text.styles import in_ascii, wants_colour
+from mojiscope.unicode.safe_text import NON_JOINER, is_drawable, visible
 
 # A held key must not queue more frames than 1 Mbit/s can carry away.
 BYTES_PER_SECOND, _BURST_SECONDS = 110_000, 0.08

@@ -89,9 +89,13 @@ def _excerpt(document: Document) -> str:
     text = next((text for text in blocks if not text.isascii()), None) or document.first_page.decode(
         "replace"
     )
+    return excerpt_in(text)
+
+
+def excerpt_in(text: str, length: int = _SAMPLE_LENGTH) -> str:
     first = next((at for at, character in enumerate(text) if character > "\x7f"), 0)
-    start = max(first - _SAMPLE_LENGTH // 3, text.rfind("\n", 0, first) + 1)
-    return " ".join(text[start : start + _SAMPLE_LENGTH].split())
+    start = max(first - length // 3, text.rfind("\n", 0, first) + 1)
+    return " ".join(text[start : start + length].split())
 
 
 class _Verifier:

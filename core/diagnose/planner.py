@@ -9,7 +9,7 @@ from mojiscope.charsets.aliases import Choice
 from mojiscope.charsets.decoders import is_latin
 from mojiscope.charsets.table import UTF8, Family
 from mojiscope.codes import Code
-from mojiscope.convert.plan import NEAR_MOJIBAKE, Plan
+from mojiscope.conversion.plan import NEAR_MOJIBAKE, Plan
 from mojiscope.diagnose.framing import Frame, frames
 from mojiscope.diagnose.prices import Prices, Scope
 from mojiscope.diagnose.sample import sample_of

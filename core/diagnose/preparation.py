@@ -3,11 +3,11 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from mojiscope.charsets.aliases import Choice
-from mojiscope.convert.converter import Converter
-from mojiscope.convert.plan import Plan
-from mojiscope.convert.policies import Declaration
-from mojiscope.convert.run import Progress
-from mojiscope.convert.settings import Settings
+from mojiscope.conversion.converter import Converter
+from mojiscope.conversion.plan import Plan
+from mojiscope.conversion.policies import Declaration
+from mojiscope.conversion.run import Progress
+from mojiscope.conversion.settings import Settings
 from mojiscope.diagnose.model import Diagnosis, Verdict
 from mojiscope.document.pages import Document
 from mojiscope.document.source import Source

@@ -10,7 +10,7 @@ from mojiscope.charsets.decoders import decoder_for
 from mojiscope.charsets.decoders.base import is_mark
 from mojiscope.charsets.encoder import substitute
 from mojiscope.charsets.table import CHARSETS, UTF8, Charset, Family
-from mojiscope.convert.proposing import proposal_for
+from mojiscope.conversion.proposing import proposal_for
 from mojiscope.document.pages import Block, Document
 from mojiscope.rules.facts import Facts
 from mojiscope.unicode.characters import category, has_glyph

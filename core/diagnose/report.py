@@ -80,6 +80,15 @@ class Report:
         return self._refused or bool(self.index.counts)
 
     @property
+    def is_refused(self) -> bool:
+        """Whether one finding stands for the whole file."""
+        return self._refused
+
+    @property
+    def codes(self) -> tuple[str, ...]:
+        return (self._refusal.code,) if self._refused and self._refusal else tuple(+self.index.counts)
+
+    @property
     def has_more(self) -> bool:
         """Whether there are findings beyond the limit."""
         return self._limit is not None and self.index.counts.total() > self._limit

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from mojiscope.charsets.table import UTF8
-from mojiscope.convert.objections import Objection
-from mojiscope.convert.plan import Plan
-from mojiscope.convert.settings import Settings
+from mojiscope.conversion.objections import Objection
+from mojiscope.conversion.plan import Plan
+from mojiscope.conversion.settings import Settings
 from mojiscope.document.pages import Document
 from mojiscope.rules.model import Remedy, Setting
 

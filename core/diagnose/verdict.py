@@ -79,7 +79,7 @@ def _looks_odd(index: Index, pages: list[int]) -> bool:
 
 
 def _planned(examiner: Examiner, index: Index, pages: list[int]) -> Verdict | None:
-    from mojiscope.convert.plan import Plan
+    from mojiscope.conversion.plan import Plan
     from mojiscope.diagnose.planner import Planner
     from mojiscope.diagnose.story import tell
 
@@ -124,7 +124,7 @@ def is_data(facts: Facts) -> bool:
 
 def _against_the_choice(document: Document, index: Index, own: Verdict | None) -> Verdict | None:
     """What the file is, if that is not what the user took it for."""
-    from mojiscope.convert.plan import Plan
+    from mojiscope.conversion.plan import Plan
     from mojiscope.diagnose.planner import Planner
     from mojiscope.diagnose.story import tell
 

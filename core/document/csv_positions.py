@@ -31,7 +31,7 @@ class CsvPosition(NamedTuple):
 
 def delimiter_of(document: Document) -> str | None:
     """None unless the file is named as a table."""
-    suffix = document.source.name.lower()[-4:]
+    suffix = document.source.content_name.lower()[-4:]
     if suffix != ".csv":
         return "\t" if suffix == ".tsv" else None
     text = document.first_page.text
@@ -50,7 +50,7 @@ def delimiter_of(document: Document) -> str | None:
 
 def _has_quoting(document: Document) -> bool:
     """In a TSV file a quote is text."""
-    return document.source.name.lower().endswith(".csv")
+    return document.source.content_name.lower().endswith(".csv")
 
 
 def _quoted_cell(delimiter: str) -> re.Pattern[str]:

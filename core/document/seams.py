@@ -8,6 +8,7 @@ from functools import lru_cache
 from operator import itemgetter
 
 from mojiscope.charsets.decoders.base import LONGEST_SEQUENCE, Decoder, Read
+from mojiscope.charsets.table import Family
 
 PAGE = 4096
 _REACH = PAGE - 16
@@ -19,6 +20,8 @@ class Seams:
     def __init__(self, read: Read, decoder: Decoder) -> None:
         self._read, self._decoder = read, decoder
         self.lf, self.cr = decoder.encode("\n"), decoder.encode("\r")
+        # EBCDIC has one of its own.
+        self.other_line_ends = [decoder.encode("\x85")] if decoder.charset.family is Family.EBCDIC else []
         self.known: dict[int, bytes] = {}
         # Unlike those in `known`, these places need not be boundaries.
         self._known_states: dict[int, bytes] = {}

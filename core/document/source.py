@@ -23,9 +23,12 @@ class Source:
     # Of the file itself; None for a pipe or bytes in memory.
     status: os.stat_result | None = None
     descriptor: int | None = None
+    packing: str | None = None  # what it was unpacked from
+    flaw: str | None = None  # why it is not all that the packed file should hold
 
     def __init__(self, name: str, data: bytes) -> None:
         self.name = name
+        self.content_name = name  # its suffix tells the format
         self.size = len(data)
         self._data = data
 
@@ -96,7 +99,7 @@ class Excerpt(Source):
     """Some bytes of a source, as a source of their own."""
 
     def __init__(self, whole: Source, start: int, end: int) -> None:
-        super().__init__(whole.name, b"")
+        super().__init__(whole.content_name, b"")
         self._whole, self._start, self.size = whole, start, end - start
 
     def read(self, start: int, end: int) -> bytes:
@@ -106,7 +109,8 @@ class Excerpt(Source):
 class Spool:
     """A pipe, copied as it arrives to a private file with no name, so that it can be read twice."""
 
-    def __init__(self, name: str, pipe: int) -> None:
+    def __init__(self, name: str, pipe: int = -1) -> None:
+        """Without a pipe, it is filled by `add`."""
         from tempfile import TemporaryFile
 
         self.name, self.pipe = name, pipe
@@ -114,7 +118,10 @@ class Spool:
 
     def pump(self) -> bool:
         """Take what is waiting in the pipe. False at its end."""
-        chunk = read_some(self.pipe, 1 << 20)
+        self.add(chunk := read_some(self.pipe, 1 << 20))
+        return bool(chunk)
+
+    def add(self, chunk: bytes) -> None:
         if self._file.tell() + len(chunk) > SPOOL_LIMIT:
             raise Problem(
                 f"{self.name} is over the limit of {SPOOL_LIMIT >> 30} GiB for pipes; save it to a file"
@@ -126,7 +133,9 @@ class Spool:
             raise Problem(
                 f"cannot hold {self.name}: {error.strerror}; point TMPDIR at a larger disk"
             ) from None
-        return bool(chunk)
+
+    def close(self) -> None:
+        self._file.close()
 
     def so_far(self) -> Source:
         return FileSource(self.name, self._file, spooled=True)
@@ -141,11 +150,11 @@ class Spool:
         return self.so_far()
 
 
-def proposed_name(source_name: str, target: Charset) -> str:
+def proposed_name(source: Source, target: Charset) -> str:
     """song.txt, written as UTF-8, is song-utf8.txt."""
-    stem, suffix = os.path.splitext(os.path.basename(source_name))
+    stem, suffix = os.path.splitext(os.path.basename(source.content_name))
     tag = "".join(filter(str.isalnum, target.name))
-    return f"stdin-{tag}.txt" if source_name == "-" else f"{stem}-{tag}{suffix}"
+    return f"stdin-{tag}.txt" if source.name == STDIN else f"{stem}-{tag}{suffix}"
 
 
 def open_source(path: str, *, pipes: bool = True) -> Source:
@@ -169,7 +178,9 @@ def _open_path(path: str, pipes: bool) -> Source:
     if stat.S_ISREG(mode):
         return FileSource(path, open(path, "rb", 0, opener=open_descriptor), path)
     if stat.S_ISDIR(mode):
-        raise Problem(f"{path} is a directory; name a file in it, or use `mojiscope check` to walk it")
+        raise Problem(
+            f"{path} is a directory; name a file in it, or walk it with `check`, `detect` or `mend`"
+        )
     if stat.S_ISFIFO(mode) and pipes:
         with open(path, "rb", 0) as pipe:
             return Spool(path, pipe.fileno()).whole()

@@ -22,7 +22,7 @@ _OPENING = re.compile(r'\s*(?:\[\s*)*(?:\{\s*"|(?<=[\[\s])")')
 
 
 def has_escapes(document: Document) -> bool:
-    name = document.source.name.lower()
+    name = document.source.content_name.lower()
     return name.endswith(_SUFFIXES) or (name == "-" and bool(_OPENING.match(document.first_page.text[:256])))
 
 

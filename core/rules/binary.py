@@ -9,18 +9,19 @@ from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Advice, Finding, Rule
 
 _UNPACK, _EXPORT, _NONE = "unpack it first", "export it as plain text first", "it has no text encoding"
+_BY_US = "unpack it first, with -z"
 
 # Signatures that no text starts with.
 _SURE = {
-    b"\x1f\x8b\x08": ("gzip data", "unpack it first, as with zcat"),
+    b"\x1f\x8b\x08": ("gzip data", _BY_US),
     b"PK\x03\x04": ("a zip archive", _UNPACK),
     b"PK\x05\x06": ("an empty zip archive", _NONE),
-    b"\xfd7zXZ\0": ("xz data", _UNPACK),
-    b"\x28\xb5\x2f\xfd": ("zstd data", _UNPACK),
+    b"\xfd7zXZ\0": ("xz data", _BY_US),
+    b"\x28\xb5\x2f\xfd": ("zstd data", _BY_US),
     b"\x04\x22\x4d\x18": ("lz4 data", _UNPACK),
     b"7z\xbc\xaf\x27\x1c": ("a 7z archive", _UNPACK),
     b"Rar!\x1a\x07": ("a RAR archive", _UNPACK),
-    **{b"BZh%d1AY&SY" % level: ("bzip2 data", _UNPACK) for level in range(1, 10)},
+    **{b"BZh%d1AY&SY" % level: ("bzip2 data", _BY_US) for level in range(1, 10)},
     b"%PDF-1.": ("a PDF document", _EXPORT),
     b"%PDF-2.": ("a PDF document", _EXPORT),
     b"{\\rtf1": ("an RTF document", _EXPORT),
@@ -36,6 +37,8 @@ _SURE = {
     b"\x93NUMPY": ("a NumPy array", _EXPORT),
     b"\xde\x12\x04\x95": ("a compiled gettext catalogue", "turn it into text with msgunfmt first"),
     **{b"TZif%c\0\0\0" % version: ("time zone data", _NONE) for version in b"\x00234"},
+    b"SIMPLE  =                    T": ("a FITS image", _NONE),
+    b"!<arch>\n": ("an ar archive", _UNPACK),
     b"\x1a\x45\xdf\xa3": ("a Matroska video", _NONE),
 }
 

@@ -51,7 +51,7 @@ class Facts:
 
     @cached_property
     def is_yaml(self) -> bool:
-        return self.document.source.name.lower().endswith((".yml", ".yaml"))
+        return self.document.source.content_name.lower().endswith((".yml", ".yaml"))
 
     @cached_property
     def odd_indent_count(self) -> int:

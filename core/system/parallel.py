@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from functools import cache
+from signal import SIGKILL, SIGTERM
 from typing import TypeVar
 
 from mojiscope.system.descriptors import Descriptor
@@ -16,8 +18,21 @@ _COUNTER_SIZE, _GLANCE = 8, 0.1  # bytes, and seconds
 Write = Callable[[bytes], None]
 
 
+_may_fork = ContextVar("may_fork", default=True)
+
+
+@contextmanager
+def forking(is_allowed: bool) -> Iterator[None]:
+    """Within this, and in this thread, work stays in the one process unless that is allowed."""
+    before = _may_fork.set(is_allowed)
+    try:
+        yield
+    finally:
+        _may_fork.reset(before)
+
+
 def core_count() -> int:
-    if not hasattr(os, "fork"):
+    if not (hasattr(os, "fork") and _may_fork.get()):
         return 1
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min(cores, _MOST_WORKERS)
@@ -30,16 +45,20 @@ def _keep_freed_blocks() -> None:
 
 
 def ordered_map(
-    work: Callable[[Task], Result], tasks: Sequence[Task], *, worthwhile: int = 2
+    work: Callable[[Task], Result], tasks: Sequence[Task], *, worthwhile: int = 2, cleans_up: bool = False
 ) -> Generator[Result, None, None]:
-    """`map`, on all cores when there are at least `worthwhile` tasks."""
-    return ordered_writes(lambda task: (work(task), b""), tasks, None, worthwhile=worthwhile)
+    """`map`, on all cores when there are at least `worthwhile` tasks.
+
+    Work that `cleans_up` after itself is told to end, and not killed.
+    """
+    return ordered_writes(
+        lambda task: (work(task), b""), tasks, None, worthwhile=worthwhile, cleans_up=cleans_up
+    )
 
 
 def apart(work: Callable[[Callable[[int], None]], Result], progress: Callable[[int], None]) -> Result:
     """In a process of its own, so that all the memory which it takes is given back. `work` is given `progress`."""
     from mmap import mmap
-    from signal import SIGTERM
 
     from mojiscope.system.workers import Workers
 
@@ -65,6 +84,7 @@ def ordered_writes(
     write: Write | None,
     *,
     worthwhile: int = 2,
+    cleans_up: bool = False,
 ) -> Generator[Result, None, None]:
     """Like `ordered_map`, for work with output.
 
@@ -83,9 +103,8 @@ def ordered_writes(
             from mojiscope.system.workers import Workers
 
             shared = write if isinstance(write, Descriptor) else None
-            workers = cleanup.enter_context(
-                closing(Workers(work if write else without_output, tasks, shared))
-            )
+            workers = Workers(work if write else without_output, tasks, shared)
+            cleanup.callback(workers.close, SIGTERM if cleans_up else SIGKILL)
             if workers.start(count):
                 results = workers.results()
         for result, output in results:

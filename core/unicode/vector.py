@@ -1,10 +1,6 @@
 """A fast path: counting a block of UTF-8 with NumPy, without decoding it."""
 
-import os
 from collections.abc import Iterator
-
-# No linear algebra is done here, and idle BLAS threads slow the import and the other workers.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
 from numpy.typing import NDArray

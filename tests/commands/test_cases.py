@@ -2,6 +2,7 @@
 
 input   the file's bytes; `lead = [bytes, count]` is repeated before them
 file    its name; FILE in `args` stands for it, and without FILE it is piped
+beside  other files that are there
 exit, output, json   the status, exact standard output, and fields of the printed JSON
 has, files           findings among those reported, and the files left afterwards
 says, never          words that are printed, and words that are not
@@ -42,13 +43,19 @@ def test_case(case, folder):
     lead, count = case.get("lead", ("", 0))
     data = unescape(lead) * count + unescape(case.get("input", ""))
     (folder / name).write_bytes(data)
+    beside = {path: unescape(content) for path, content in case.get("beside", {}).items()}
+    for path, content in beside.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(content)
     result = mojiscope(
         *(name if word == "FILE" else word for word in words), input=b"" if "FILE" in words else data
     )
 
     assert result.returncode == case["exit"]
-    files = {name: data} | {name: unescape(content) for name, content in case.get("files", {}).items()}
-    assert {path.name: path.read_bytes() for path in folder.iterdir()} == files
+    files = (
+        {name: data} | beside | {name: unescape(content) for name, content in case.get("files", {}).items()}
+    )
+    assert {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()} == files
     assert b"\x1b" not in result.stderr + (b"" if "output" in case else result.stdout)
     if "output" in case:
         assert result.stdout == unescape(case["output"])

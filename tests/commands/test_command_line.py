@@ -8,7 +8,7 @@ import pytest
 
 from mojiscope import __version__
 from mojiscope.tui.cli.arguments import COMMANDS
-from mojiscope.tui.text.safe_text import shell_word
+from mojiscope.unicode.safe_text import shell_word
 from tests.support import json_of, mojiscope
 
 HOSTILE_NAME = os.fsdecode(b"\x1b]0;x\x07[b]\xe2\x80\xae\xff\n$(id).txt")

@@ -10,9 +10,9 @@ import time
 
 import pytest
 
-from mojiscope.convert.converter import Converter
-from mojiscope.convert.output import write_file
-from mojiscope.convert.plan import Plan
+from mojiscope.conversion.converter import Converter
+from mojiscope.conversion.output import write_file
+from mojiscope.conversion.plan import Plan
 from mojiscope.document.pages import Document
 from mojiscope.document.source import open_source
 from mojiscope.errors import Problem
@@ -169,7 +169,7 @@ def bound_by_permissions():
 
 
 REHEARSAL = """import sys
-from mojiscope.convert.output import rehearse
+from mojiscope.conversion.output import rehearse
 from mojiscope.errors import Problem
 from mojiscope.document.source import open_source
 path, source = sys.argv[1:]

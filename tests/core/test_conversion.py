@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mojiscope.charsets.table import CHARSETS
-from mojiscope.convert.preview import preview
+from mojiscope.conversion.preview import preview
 from mojiscope.rules.catalogue import FIXABLE
 from mojiscope.rules.model import Severity
 from tests.support import FAMILIES, any_file, convert, converter, document, found

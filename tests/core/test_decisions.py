@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from mojiscope.charsets.aliases import resolve
 from mojiscope.charsets.transliteration import transliterated
 from mojiscope.codes import Cause
-from mojiscope.convert.audit import audit, by_need, places
-from mojiscope.convert.decisions import Alike, Leave, Put, Read, Substitute, parse_decision
-from mojiscope.convert.policies import Newline, OnInvalid, OnUnmappable
-from mojiscope.convert.preview import preview
+from mojiscope.conversion.audit import audit, by_need, places
+from mojiscope.conversion.decisions import Alike, Leave, Put, Read, Substitute, parse_decision
+from mojiscope.conversion.policies import Newline, OnInvalid, OnUnmappable
+from mojiscope.conversion.preview import preview
 from mojiscope.document.seams import PAGE
 from mojiscope.errors import Problem
 from mojiscope.history.model import parse_histories

@@ -12,8 +12,8 @@ from mojiscope.document.pages import Document
 from mojiscope.document.seams import PAGE
 from mojiscope.rules import invisible_jobs
 from mojiscope.rules.model import Severity
-from mojiscope.tui.text.safe_text import visible
 from mojiscope.unicode import invisible
+from mojiscope.unicode.safe_text import visible
 from tests.invisible_samples import EMOJI, flag, mixtures, tags
 from tests.support import convert, found, report
 

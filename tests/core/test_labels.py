@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from mojiscope.charsets.aliases import resolve
 from mojiscope.charsets.table import CHARSETS, LATIN1, UTF8
-from mojiscope.convert.converter import Converter
-from mojiscope.convert.plan import Plan
-from mojiscope.convert.relabel import Relabelling
-from mojiscope.convert.run import run
+from mojiscope.conversion.converter import Converter
+from mojiscope.conversion.plan import Plan
+from mojiscope.conversion.relabel import Relabelling
+from mojiscope.conversion.run import run
 from mojiscope.document.labels import find_labels
 from mojiscope.document.labels.namings import NAMINGS
 from mojiscope.errors import Problem

@@ -7,7 +7,7 @@ import signal
 
 import pytest
 
-from mojiscope.convert.run import run
+from mojiscope.conversion.run import run
 from mojiscope.errors import Problem
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Severity

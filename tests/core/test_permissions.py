@@ -13,10 +13,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mojiscope.convert.converter import Converter
-from mojiscope.convert.output import write_file
-from mojiscope.convert.permissions import Access
-from mojiscope.convert.plan import Plan
+from mojiscope.conversion.converter import Converter
+from mojiscope.conversion.output import write_file
+from mojiscope.conversion.permissions import Access
+from mojiscope.conversion.plan import Plan
 from mojiscope.document.pages import Document
 from mojiscope.document.source import open_source
 from mojiscope.rules.facts import Facts

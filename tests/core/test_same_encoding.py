@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mojiscope.convert.plan import Plan
-from mojiscope.convert.preview import preview
+from mojiscope.conversion.plan import Plan
+from mojiscope.conversion.preview import preview
 from mojiscope.errors import Problem
 from mojiscope.rules.catalogue import FIXABLE
 from tests.support import FAMILIES, any_file, convert, converter, document

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from mojiscope.charsets.aliases import resolve
-from mojiscope.convert.settings import Settings
+from mojiscope.conversion.settings import Settings
 from mojiscope.diff.own_reading import own_reading
 from mojiscope.document.source import Source
 from mojiscope.tui.diff_app import DiffApp

@@ -129,7 +129,7 @@ launch.main()"""
     with Terminal([sys.executable, "-c", code, "in.csv"]) as terminal:
         terminal.exit_status()
     loaded = set(json.loads(Path("loaded").read_text()))
-    late = {"numpy", "regex", "anyascii", "mojiscope.convert.converter", "mojiscope.diagnose.planner"}
+    late = {"numpy", "regex", "anyascii", "mojiscope.conversion.converter", "mojiscope.diagnose.planner"}
     assert not loaded & {*late, "textual.widgets._data_table"}
     assert {name.split(".")[-1] for name in loaded if ".screens." in name} == {"bench", "navigator"}
 

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from mojiscope.charsets.aliases import resolve
-from mojiscope.convert.settings import Settings
+from mojiscope.conversion.settings import Settings
 from mojiscope.tui.model.state import State
 
 AS_LATIN1 = State(Settings(resolve("latin1")))

@@ -22,7 +22,8 @@ examples:
   mojiscope orders.csv                 open the inspector; ? lists its keys
   mojiscope orders.csv --at 120:7      at a position that check printed
   mojiscope --diff old.txt new.txt     why two files that look the same differ
-  zcat log.gz | mojiscope -            inspect a pipe
+  mojiscope docs/                      a table of a folder's files
+  curl -s URL | mojiscope -            inspect a pipe
   mojiscope ./check                    a file that is named like a command
 
 exit status: 0 clean or done, 1 findings or refused, 2 usage or I/O error, 130 interrupted"""
@@ -38,7 +39,8 @@ examples:
   mojiscope convert -f cp1252 -o new.csv old.csv
   mojiscope convert --newline lf --invalid keep --in-place *.sh
   mojiscope convert --fallback cp1252 --fix mojibake -o . mixed.log
-  mojiscope convert -t shift_jis --dry-run notes.txt        what would be lost?"""
+  mojiscope convert -t shift_jis --dry-run notes.txt        what would be lost?
+  tail -f app.log | mojiscope convert --stream -f cp932"""
 
 _MEND_HELP = """\
 It writes only if it is sure. An option that you give settles that part of the plan.
@@ -46,7 +48,8 @@ It writes only if it is sure. An option that you give settles that part of the p
 examples:
   mojiscope mend --diff orders.csv          read the changes first
   mojiscope mend -o fixed.csv orders.csv
-  mojiscope mend --invalid replace -o . cut.log        mark what is lost"""
+  mojiscope mend --invalid replace -o . cut.log        mark what is lost
+  mojiscope mend --dry-run docs/            review a folder; then --in-place, or -o FOLDER"""
 
 _EXPLAIN_HELP = """\
 examples:
@@ -77,18 +80,18 @@ class _Parser(argparse.ArgumentParser):
         )
         action.complete = {"bash": "_shtab_compgen_files", "zsh": "_files", "tcsh": "f"}
 
-    def source(self, default: str = "by the BOM, else UTF-8") -> None:
+    def source(self, default: str = "by the BOM, else UTF-8", *, declared: bool = True) -> None:
         self.add_argument(
             "-f",
             "--from-code",
             "--from",
             dest="source",
             metavar="ENC",
-            help=f"read as ENC (default: {default})",
+            help=f"read as ENC{', or as `declared`' * declared} (default: {default})",
         )
 
     def target(self) -> None:
-        from mojiscope.convert.policies import Bom, Newline, words_for
+        from mojiscope.conversion.policies import Bom, Newline, words_for
 
         self.add_argument("-t", "--to-code", "--to", dest="target", metavar="ENC", default="utf-8",
                           help="write as ENC, or `same` (default: utf-8)")  # fmt: skip
@@ -109,6 +112,15 @@ class _Parser(argparse.ArgumentParser):
     def flag(self, *names: str, text: str) -> None:
         self.add_argument(*names, action="store_true", help=text)
 
+    def walking(self) -> None:
+        self.flag("--no-ignore", text="in a folder, visit what git ignores too")
+        self.add_argument(
+            "--exclude", metavar="GLOB", action="append", default=[], help="in a folder, leave these out"
+        )
+
+    def unpack(self) -> None:
+        self.flag("-z", "--unpack", text="read the content of a gzip, bzip2, xz or zstd file")
+
     def json(self) -> None:
         self.flag("--json", text="print one JSON object per file, one per line")
 
@@ -119,16 +131,16 @@ def count(typed: str) -> int:
     return int(typed)
 
 
-def _given(option: str, typed: str) -> tuple[str, str]:
-    return option, typed
-
-
 def _inspect(parser: _Parser) -> None:
-    parser.paths("file", "?", "the file to inspect; - for a pipe; none for a file picker and scratchpad")
+    parser.paths(
+        "files", "*", "a file; a folder or several files for a table; - for a pipe; none for a file picker"
+    )
+    parser.unpack()
     parser.source()
     parser.target()
     parser.paths("--diff", 2, "compare two files by code point; -f A,B names each one's encoding")
     parser.add_argument("--at", metavar="POSITION", help="start at 0x1F40, 8000, 50%%, L120 or 120:7")
+    parser.walking()
     parser.flag("--ascii", text="draw with ASCII only (automatic in a non-UTF-8 locale)")
     parser.add_argument("--version", action="version", version=f"mojiscope {__version__}")
 
@@ -143,11 +155,14 @@ def _check(parser: _Parser) -> None:
     )
     parser.add_argument("--max-findings", metavar="N", type=count, help="per file; 0 for all (default: 100)")
     parser.flag("-q", "--quiet", text="print nothing; the exit status tells")
+    parser.walking()
+    parser.unpack()
+    parser.flag("--stream", text="answer line by line, as a pipe delivers")
     parser.json()
 
 
 def _convert(parser: _Parser) -> None:
-    from mojiscope.convert.policies import Declaration, Normalize, OnInvalid, OnUnmappable, words_for
+    from mojiscope.conversion.policies import Declaration, Normalize, OnInvalid, OnUnmappable, words_for
     from mojiscope.rules.catalogue import FIXABLE
 
     parser.paths("paths", "*", "files; - or none for standard input")
@@ -186,25 +201,28 @@ def _convert(parser: _Parser) -> None:
     )
     parser.add_argument("--fix", metavar="CODE,...", action="append", default=[], help=", ".join(FIXABLE))
     for option, form, text in _DECISIONS:
-        parser.add_argument(
-            option,
-            metavar=form,
-            dest="decisions",
-            action="append",
-            default=[],
-            help=text,
-            type=partial(_given, option),
-        )
+        parser.add_argument(option, metavar=form, action="append", default=[], help=text)
     parser.add_argument(
         "--max-losses", metavar="N", type=count, default=1000, help="to list; 0 for all (default: 1000)"
     )
     parser.flag("-q", "-s", "--quiet", "--silent", text="no summary of a conversion that loses nothing")
     parser.flag("-l", "--list", text="as in iconv: list the encodings")
+    parser.unpack()
+    parser.flag(
+        "--stream", text="convert line by line, as a pipe delivers; at a loss the lines before it are out"
+    )
     parser.json()
 
 
+def _mend(parser: _Parser) -> None:
+    _convert(parser)
+    parser.walking()
+
+
 def _detect(parser: _Parser) -> None:
-    parser.paths("paths", "*", "files; - or none for standard input")
+    parser.paths("paths", "*", "files or folders; - or none for standard input")
+    parser.walking()
+    parser.unpack()
     parser.json()
 
 
@@ -213,7 +231,7 @@ def _explain(parser: _Parser) -> None:
     parser.add_argument(
         "--hex", nargs="+", metavar="BYTES", help="bytes, such as 41,CE,A9 or \\xe9 or %%C3%%A9"
     )
-    parser.source("UTF-8")
+    parser.source("UTF-8", declared=False)
     parser.json()
 
 
@@ -224,7 +242,7 @@ def _completion(parser: _Parser) -> None:
 COMMANDS: dict[str, tuple[Callable[[_Parser], None], str, str]] = {
     "check": (_check, "Report every problem, at its line, column and byte.", _CHECK_HELP),
     "mend": (
-        _convert,
+        _mend,
         "Find what happened to a file, and convert it with the plan that undoes that.",
         _MEND_HELP,
     ),

@@ -3,18 +3,22 @@
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from io import FileIO, TextIOWrapper
-from typing import Any, TextIO
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
+from functools import cache
+from io import FileIO, TextIOBase, TextIOWrapper
+from typing import Any, TextIO, TypeVar, cast
 
 from mojiscope.system.descriptors import write_all
-from mojiscope.tui.text.safe_text import visible
 from mojiscope.tui.text.styles import STYLES, StyleName, wants_colour
+from mojiscope.unicode.safe_text import visible
 
 _PATIENCE = 0.5
 
 Part = str | tuple[str, StyleName]
+Result = TypeVar("Result")
+# Texts, each with whether it is for standard error.
+Recording = list[tuple[bool, str]]
 
 
 class _Remarks(FileIO):
@@ -73,11 +77,60 @@ def print_json(value: object, stream: TextIO | None = None) -> None:
     print(json.dumps(value), file=stream)
 
 
+def print_json_with(
+    fields: dict[str, object], name: str, items: Iterable[object], stream: TextIO | None = None
+) -> None:
+    """With a list in the field of that name, written piece by piece, since it may have millions of items."""
+    from json import dumps
+
+    stream, names = stream or sys.stdout, list(fields)
+    place = names.index(name)
+    before, after = ({key: fields[key] for key in part} for part in (names[:place], names[place + 1 :]))
+    stream.write(f'{dumps(before)[:-1]}, "{name}": [')
+    for number, item in enumerate(items):
+        stream.write(", " * bool(number) + dumps(item))
+    stream.write(f"], {dumps(after)[1:]}\n")
+
+
+class _Recorder(TextIOBase):
+    def __init__(self, is_error: bool, is_terminal: bool, recording: Recording) -> None:
+        self._is_error, self._is_terminal, self._recording = is_error, is_terminal, recording
+
+    def isatty(self) -> bool:
+        return self._is_terminal
+
+    def write(self, text: str) -> int:
+        self._recording.append((self._is_error, text))
+        return len(text)
+
+
+@cache
+def _are_terminals() -> tuple[bool, bool]:
+    return os.isatty(1), os.isatty(2)
+
+
+def recorded(work: Callable[..., Result], *arguments: object) -> tuple[Result, Recording]:
+    """What it prints is held back, to be replayed in its turn."""
+    recording: Recording = []
+    output, errors = (
+        _Recorder(bool(n), is_terminal, recording) for n, is_terminal in enumerate(_are_terminals())
+    )
+    with redirect_stdout(cast(TextIO, output)), redirect_stderr(cast(TextIO, errors)):
+        return work(*arguments), recording
+
+
+def replay(recording: Recording) -> None:
+    for is_error, text in recording:
+        if is_error:
+            sys.stdout.flush()
+        (sys.stderr if is_error else sys.stdout).write(text)
+
+
 @contextmanager
 def progress_bar(name: str, total: int, *, wanted: bool = True) -> Iterator[Callable[[int], None]]:
     """A bar on standard error, once the work has gone on long enough to be worth one."""
     started, show = time.monotonic(), None
-    wanted = wanted and sys.stderr.isatty()
+    wanted = wanted and sys.stderr.isatty() and not isinstance(sys.stderr, _Recorder)
 
     def advance(done: int) -> None:
         nonlocal show

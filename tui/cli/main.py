@@ -74,6 +74,8 @@ def run(words: list[str]) -> int:
 
 def main() -> NoReturn:
     gc.set_threshold(20_000)  # importing makes many objects and no garbage
+    # No linear algebra is done here, and NumPy's idle BLAS threads slow its import and the workers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     prepare_streams()
     try:
         for number in ENDING_SIGNALS:

@@ -18,8 +18,8 @@ from mojiscope.tui.text.pictures import is_blank
 from mojiscope.tui.text.styles import StyleName
 
 if TYPE_CHECKING:
-    from mojiscope.convert.changes import InContext, PageChanges
-    from mojiscope.convert.converter import Converter
+    from mojiscope.conversion.changes import InContext, PageChanges
+    from mojiscope.conversion.converter import Converter
 
 CACHED_PAGES = 8
 
@@ -102,7 +102,7 @@ class PreviewPages(Pages):
         self._changes = lru_cache(2)(self._changes_on)
 
     def _changes_on(self, number: int) -> "PageChanges":
-        from mojiscope.convert.changes import PageChanges
+        from mojiscope.conversion.changes import PageChanges
 
         return PageChanges(self.converter, number)
 
@@ -116,8 +116,8 @@ class PreviewPages(Pages):
         )
 
     def _cells(self, number: int) -> list[Cell]:
-        from mojiscope.convert.losses import LOSS_CAUSES
-        from mojiscope.convert.preview import preview
+        from mojiscope.conversion.losses import LOSS_CAUSES
+        from mojiscope.conversion.preview import preview
 
         def mark(cause: EditCause | None) -> StyleName:
             if cause is None:

@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from mojiscope.codes import Cause, Code
-from mojiscope.convert.changes import Change
-from mojiscope.convert.decisions import Alike, AtPlace, Decision, Leave, Put, Substitute
-from mojiscope.convert.splitting import REGION_CAUSES, as_shown
+from mojiscope.conversion.changes import Change
+from mojiscope.conversion.decisions import Alike, AtPlace, Decision, Leave, Put, Substitute
+from mojiscope.conversion.splitting import REGION_CAUSES, as_shown
 from mojiscope.errors import Problem
 from mojiscope.tui.model.session import Session
 

@@ -12,7 +12,7 @@ from io import BytesIO
 from select import select
 from typing import Any, NamedTuple, TypeVar
 
-from mojiscope.convert.draft import remove_drafts
+from mojiscope.conversion.draft import remove_drafts
 from mojiscope.errors import Problem, describe_bug
 from mojiscope.system.children import fork, send
 from mojiscope.system.processes import ENDING_SIGNALS, reap, signal_child, signals_held

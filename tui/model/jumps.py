@@ -48,7 +48,7 @@ def _nearest_loss(
     document, step = session.document, -1 if backwards else 1
     if session.state.settings.plan.charset_for(document.charset).is_utf:
         return None
-    from mojiscope.convert.audit import places
+    from mojiscope.conversion.audit import places
 
     while not (converter := session.converter):
         if isinstance(session.trial, Problem):

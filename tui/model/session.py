@@ -6,10 +6,10 @@ from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from mojiscope.codes import Code
-from mojiscope.convert.decisions import AtPlace, Decision, Leave, Substitute
-from mojiscope.convert.plan import Plan
-from mojiscope.convert.policies import Declaration
-from mojiscope.convert.settings import Settings
+from mojiscope.conversion.decisions import AtPlace, Decision, Leave, Substitute
+from mojiscope.conversion.plan import Plan
+from mojiscope.conversion.policies import Declaration
+from mojiscope.conversion.settings import Settings
 from mojiscope.diagnose.advice import advise
 from mojiscope.document.pages import Document
 from mojiscope.document.source import Source
@@ -25,9 +25,9 @@ from mojiscope.tui.text.styles import StyleName
 from mojiscope.unicode.characters import plural
 
 if TYPE_CHECKING:
-    from mojiscope.convert.changes import Change, InContext
-    from mojiscope.convert.converter import Converter
-    from mojiscope.convert.run import Outcome
+    from mojiscope.conversion.changes import Change, InContext
+    from mojiscope.conversion.converter import Converter
+    from mojiscope.conversion.run import Outcome
     from mojiscope.diagnose.candidates import Suggestions
     from mojiscope.diagnose.second_look import SampledPlan
     from mojiscope.history.repair import Repair
@@ -179,7 +179,7 @@ class Session:
 
     def second_look(self) -> "Outcome | None":
         """For a job: the refusal, if a plan that was made from a sample does not hold for the whole file."""
-        from mojiscope.convert.run import Outcome
+        from mojiscope.conversion.run import Outcome
 
         is_passed = isinstance(self.trial, Outcome) and not self.trial.objection
         objection = (
@@ -290,8 +290,8 @@ class Session:
 
     def _try_plan(self, emit: "Emit[Settled | Progress | Outcome]") -> None:
         from mojiscope.charsets.encoder import read_back
-        from mojiscope.convert.run import run
-        from mojiscope.convert.summary import completed
+        from mojiscope.conversion.run import run
+        from mojiscope.conversion.summary import completed
 
         emit(Settled(self._repair(self.progress_to(emit))))
         converter = self.converter_for_job(
@@ -326,7 +326,7 @@ class Session:
         """As far as it has come."""
 
         def work(emit: "Emit[Census[InContext]]") -> None:
-            from mojiscope.convert.audit import audit
+            from mojiscope.conversion.audit import audit
 
             emit_now_and_then(
                 audit(self.converter_for_job(self.state.settings.plan, lambda done: None)), emit

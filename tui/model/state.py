@@ -4,8 +4,8 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple, TypedDict, TypeVar
 
 from mojiscope.charsets.table import Family
-from mojiscope.convert.policies import Bom, Newline
-from mojiscope.convert.settings import Settings
+from mojiscope.conversion.policies import Bom, Newline
+from mojiscope.conversion.settings import Settings
 from mojiscope.rules.model import Severity
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from mojiscope.charsets.table import UTF8, WINDOWS_1252, Charset
 from mojiscope.codes import Code
-from mojiscope.convert.plan import Plan
-from mojiscope.convert.policies import Declaration, Normalize, OnInvalid, OnUnmappable
+from mojiscope.conversion.plan import Plan
+from mojiscope.conversion.policies import Declaration, Normalize, OnInvalid, OnUnmappable
 from mojiscope.history.model import AS_IT_STANDS, History
 from mojiscope.rules.catalogue import CODES, FIXABLE
 from mojiscope.tui.model.session import Session

@@ -3,14 +3,14 @@
 import os
 from collections.abc import Callable
 
-from mojiscope.convert import output
-from mojiscope.convert.plan import Plan
-from mojiscope.convert.run import Outcome
-from mojiscope.convert.summary import completed
+from mojiscope.conversion import output
+from mojiscope.conversion.plan import Plan
+from mojiscope.conversion.run import Outcome
+from mojiscope.conversion.summary import completed
 from mojiscope.errors import Problem
 from mojiscope.tui.model.jobs import Emit, Progress
 from mojiscope.tui.model.session import Session
-from mojiscope.tui.text.safe_text import size_in_words
+from mojiscope.unicode.safe_text import size_in_words
 
 
 def _identity(path: str) -> int | None:

@@ -7,11 +7,11 @@ from typing import ClassVar
 from textual.binding import BindingType
 
 from mojiscope.codes import Cause
-from mojiscope.convert.audit import by_need, places
-from mojiscope.convert.changes import InContext
-from mojiscope.convert.decisions import Leave, Put
-from mojiscope.convert.plan import Plan
-from mojiscope.convert.policies import Newline, OnUnmappable
+from mojiscope.conversion.audit import by_need, places
+from mojiscope.conversion.changes import InContext
+from mojiscope.conversion.decisions import Leave, Put
+from mojiscope.conversion.plan import Plan
+from mojiscope.conversion.policies import Newline, OnUnmappable
 from mojiscope.errors import Problem
 from mojiscope.scan.census import MOST_GROUPS, Census, Group
 from mojiscope.tui.model import deciding

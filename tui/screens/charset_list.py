@@ -10,7 +10,7 @@ from mojiscope.charsets import aliases
 from mojiscope.charsets.aliases import Choice
 from mojiscope.charsets.languages import usual_encodings
 from mojiscope.charsets.table import CHARSETS, supersets
-from mojiscope.convert.settings import Settings
+from mojiscope.conversion.settings import Settings
 from mojiscope.tui.screens.list_sheet import ListSheet
 from mojiscope.tui.text.rows import Row, in_lines
 from mojiscope.tui.view import Hint

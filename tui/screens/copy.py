@@ -7,8 +7,8 @@ from textual.binding import BindingType
 from textual.widget import Widget
 
 from mojiscope.charsets.encoder import substitute
-from mojiscope.convert.edits import in_place_of_invalid
-from mojiscope.convert.policies import OnInvalid
+from mojiscope.conversion.edits import in_place_of_invalid
+from mojiscope.conversion.policies import OnInvalid
 from mojiscope.errors import Problem
 from mojiscope.tui.model.cells import Cell
 from mojiscope.tui.screens.list_sheet import ListSheet

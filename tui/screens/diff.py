@@ -18,7 +18,6 @@ from mojiscope.tui.model.session import Session
 from mojiscope.tui.screens.navigator import Navigator
 from mojiscope.tui.text.pictures import in_text
 from mojiscope.tui.text.rows import Row, apart, in_lines, keep_end, rule, width_of
-from mojiscope.tui.text.safe_text import size_in_words
 from mojiscope.tui.text.styles import pressing
 from mojiscope.tui.view import Hint
 from mojiscope.tui.widgets.canvas import Canvas
@@ -26,6 +25,7 @@ from mojiscope.tui.widgets.listings import Clicked, Column, Table
 from mojiscope.tui.widgets.pane_area import PaneArea
 from mojiscope.tui.widgets.panes.desk import Desk
 from mojiscope.unicode.characters import plural
+from mojiscope.unicode.safe_text import size_in_words
 
 _LETTERS = "AB"
 # These act on the cursor and panes of one file, as they do on the main screen.

@@ -1,7 +1,7 @@
 """`e`: the encoding to read the file in, suggestions first."""
 
 from mojiscope.charsets.aliases import Choice
-from mojiscope.convert.settings import Settings
+from mojiscope.conversion.settings import Settings
 from mojiscope.tui.screens.charset_list import CharsetList, Option
 from mojiscope.tui.text.rows import Row
 from mojiscope.tui.widgets.panes.desk import Desk

@@ -5,8 +5,8 @@ from functools import lru_cache
 from mojiscope.charsets.aliases import Choice
 from mojiscope.charsets.decoders import decoder_for
 from mojiscope.charsets.table import Charset
-from mojiscope.convert.decisions import Read, overlap
-from mojiscope.convert.settings import Settings
+from mojiscope.conversion.decisions import Read, overlap
+from mojiscope.conversion.settings import Settings
 from mojiscope.tui.model.deciding import line_here
 from mojiscope.tui.model.inquiry import Inquiry
 from mojiscope.tui.model.jobs import Emit

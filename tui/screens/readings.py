@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from textual.widget import Widget
 
-from mojiscope.convert.settings import Settings
+from mojiscope.conversion.settings import Settings
 from mojiscope.diagnose.model import Alternative, Verdict
 from mojiscope.tui.screens.list_sheet import ListSheet
 from mojiscope.tui.text.rows import Row, fit, indented, wrap

@@ -8,7 +8,7 @@ from textual.widget import Widget
 
 from mojiscope.charsets.aliases import Choice
 from mojiscope.charsets.table import Family
-from mojiscope.convert.settings import Settings
+from mojiscope.conversion.settings import Settings
 from mojiscope.rules.model import Setting
 from mojiscope.tui.model.switches import FALLBACK, Switch, switches, with_fallback
 from mojiscope.tui.screens.charset_list import CharsetList, Option

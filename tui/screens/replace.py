@@ -10,9 +10,9 @@ from mojiscope.charsets.decoders import decoder_for
 from mojiscope.charsets.decoders.base import is_mark
 from mojiscope.charsets.encoder import read_back
 from mojiscope.codes import Cause
-from mojiscope.convert.decisions import Decision, Put
-from mojiscope.convert.settings import Settings
-from mojiscope.convert.splitting import as_shown
+from mojiscope.conversion.decisions import Decision, Put
+from mojiscope.conversion.settings import Settings
+from mojiscope.conversion.splitting import as_shown
 from mojiscope.diagnose.replacements import Replacement, distinct, replacements_for, substitutes_for
 from mojiscope.document import user_input
 from mojiscope.errors import Problem
@@ -23,13 +23,13 @@ from mojiscope.tui.model.jobs import Emit
 from mojiscope.tui.screens.list_sheet import ListSheet
 from mojiscope.tui.text.changes import pictured
 from mojiscope.tui.text.rows import Row, apart, fit
-from mojiscope.tui.text.safe_text import visible
 from mojiscope.tui.view import Hint
 from mojiscope.tui.widgets.canvas import Canvas
 from mojiscope.tui.widgets.field import Field, Labelled
 from mojiscope.tui.widgets.listings import Choices
 from mojiscope.tui.widgets.panes.desk import Desk
 from mojiscope.unicode.characters import code_point, named
+from mojiscope.unicode.safe_text import visible
 
 HERE, EVERYWHERE = "only here", "all like it"
 _BYTE_SIGNS = ("\\x", "0x", "%")

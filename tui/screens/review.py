@@ -8,17 +8,17 @@ from typing import ClassVar
 from textual.binding import BindingType
 from textual.widget import Widget
 
-from mojiscope.convert import output
-from mojiscope.convert.audit import by_need
-from mojiscope.convert.changes import InContext
-from mojiscope.convert.decisions import AtPlace, Decision
-from mojiscope.convert.losses import describe_loss
-from mojiscope.convert.plan import Plan
-from mojiscope.convert.run import Outcome
+from mojiscope.conversion import output
+from mojiscope.conversion.audit import by_need
+from mojiscope.conversion.changes import InContext
+from mojiscope.conversion.decisions import AtPlace, Decision
+from mojiscope.conversion.losses import describe_loss
+from mojiscope.conversion.plan import Plan
+from mojiscope.conversion.run import Outcome
+from mojiscope.diagnose.command_line import command_for
 from mojiscope.document.source import proposed_name
 from mojiscope.errors import Problem
 from mojiscope.scan.census import Group
-from mojiscope.tui.model.command_line import command_for
 from mojiscope.tui.model.deciding import text_at
 from mojiscope.tui.model.jobs import Progress
 from mojiscope.tui.model.writing import Writing
@@ -27,7 +27,6 @@ from mojiscope.tui.screens.review_facts import Fact, outcome_facts, plan_facts
 from mojiscope.tui.screens.sheet import key
 from mojiscope.tui.text import changes, wording
 from mojiscope.tui.text.rows import Row, bar, indented, wrap
-from mojiscope.tui.text.safe_text import path_word
 from mojiscope.tui.text.styles import pressing
 from mojiscope.tui.view import Hint
 from mojiscope.tui.widgets.canvas import Canvas
@@ -35,6 +34,7 @@ from mojiscope.tui.widgets.field import Field, Labelled
 from mojiscope.tui.widgets.listings import Clicked, Column, Table
 from mojiscope.tui.widgets.panes.desk import Desk
 from mojiscope.tui.widgets.scrolled import Scrolled
+from mojiscope.unicode.safe_text import path_word
 
 _LABEL, _LEAST_LISTED = 10, 4
 # A kind of loss, or a decision.
@@ -62,7 +62,7 @@ class Review(ListSheet[Listed]):
         super().__init__(desk)
         source, plan = self.session.source, self.session.state.settings.plan
         plan.validate(self.session.document)
-        name = proposed_name(source.name, plan.charset_for(self.session.document.charset))
+        name = proposed_name(source, plan.charset_for(self.session.document.charset))
         self.field, self.listing = (
             Field(os.path.join(os.path.dirname(source.path or ""), name)),
             Table(show_header=False),
@@ -94,7 +94,7 @@ class Review(ListSheet[Listed]):
     def command(self) -> str:
         output_words = ["-o", path_word(self._path), *["--force"] * (self._question is _Question.REPLACE)]
         settings = self.session.state.settings._replace(plan=self._plan)
-        return command_for("convert", settings, output_words, self.session.source.path or "-")
+        return command_for("convert", settings, output_words, self.session.source)
 
     def closing(self) -> None:
         self.session.stop_audit()

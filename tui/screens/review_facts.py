@@ -1,8 +1,8 @@
 """What the review says about a conversion, from its dry run."""
 
-from mojiscope.convert.plan import Plan
-from mojiscope.convert.run import Outcome
-from mojiscope.convert.summary import changes_made, still_there
+from mojiscope.conversion.plan import Plan
+from mojiscope.conversion.run import Outcome
+from mojiscope.conversion.summary import changes_made, still_there
 from mojiscope.document.pages import Document
 from mojiscope.tui.text import wording
 from mojiscope.tui.text.rows import Row

@@ -4,8 +4,8 @@ import re
 from contextlib import suppress
 from typing import ClassVar
 
-from mojiscope.convert.plan import Plan
-from mojiscope.convert.settings import Settings
+from mojiscope.conversion.plan import Plan
+from mojiscope.conversion.settings import Settings
 from mojiscope.document import typed_escapes, user_input
 from mojiscope.document.source import Source
 from mojiscope.errors import Problem

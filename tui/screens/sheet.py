@@ -10,7 +10,7 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Footer, Input
 
-from mojiscope.convert.settings import Settings
+from mojiscope.conversion.settings import Settings
 from mojiscope.tui.model.state import after
 from mojiscope.tui.text.rows import Row, indented, rule, tabs, wrap
 from mojiscope.tui.view import View

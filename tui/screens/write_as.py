@@ -2,8 +2,8 @@
 
 from mojiscope.charsets.aliases import Choice
 from mojiscope.charsets.table import CHARSETS, Charset
-from mojiscope.convert.policies import OnInvalid
-from mojiscope.convert.settings import Settings
+from mojiscope.conversion.policies import OnInvalid
+from mojiscope.conversion.settings import Settings
 from mojiscope.tui.model.inquiry import Inquiry
 from mojiscope.tui.model.jobs import Emit
 from mojiscope.tui.screens.charset_list import CharsetList, Option
@@ -36,7 +36,7 @@ class WriteAs(CharsetList):
 
     def _find_lacks(self, emit: Emit[Lacks]) -> None:
         from mojiscope.charsets.encoder import Encoder
-        from mojiscope.convert.plan import Plan
+        from mojiscope.conversion.plan import Plan
 
         plan = self.settings_before.plan._replace(
             target=Plan().target, invalid=OnInvalid.SKIP, declaration=None

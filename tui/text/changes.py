@@ -3,11 +3,11 @@
 import re
 
 from mojiscope.codes import Cause, Code
-from mojiscope.convert.changes import Change, InContext
-from mojiscope.convert.decisions import Alike, Decision, Leave, Put, Read
-from mojiscope.convert.plan import Plan
-from mojiscope.convert.policies import OnInvalid, OnUnmappable
-from mojiscope.convert.splitting import REGION_CAUSES
+from mojiscope.conversion.changes import Change, InContext
+from mojiscope.conversion.decisions import Alike, Decision, Leave, Put, Read
+from mojiscope.conversion.plan import Plan
+from mojiscope.conversion.policies import OnInvalid, OnUnmappable
+from mojiscope.conversion.splitting import REGION_CAUSES
 from mojiscope.document.pages import Document
 from mojiscope.rules.catalogue import CODES
 from mojiscope.tui.text.pictures import in_text
@@ -49,7 +49,7 @@ def is_unsettled(change: Change, plan: Plan) -> bool:
 
 
 def proposal_for(change: Change, plan: Plan, document: Document) -> str:
-    from mojiscope.convert import proposing
+    from mojiscope.conversion import proposing
 
     return proposing.proposal_for(change.before, plan.charset_for(document.charset), document)
 

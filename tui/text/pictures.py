@@ -8,9 +8,9 @@ from rich.cells import cell_len
 
 from mojiscope.charsets.decoders.base import is_mark
 from mojiscope.tui.text.rows import Row
-from mojiscope.tui.text.safe_text import NON_JOINER, is_drawable
 from mojiscope.unicode.characters import category
 from mojiscope.unicode.invisible import DEFAULT_IGNORABLE
+from mojiscope.unicode.safe_text import NON_JOINER, is_drawable
 
 _SHORT_NAMES = {
     "\xad": "SHY", "\x85": "NEL", "\u200b": "ZWSP", "\u200c": "ZWNJ", "\u200d": "ZWJ", "\u200e": "LRM",

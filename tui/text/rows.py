@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
-from mojiscope.tui.text.safe_text import visible
 from mojiscope.tui.text.styles import Link, Style, pressing
+from mojiscope.unicode.safe_text import visible
 
 Part = tuple[str, Style]
 Row = list[Part]

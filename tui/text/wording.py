@@ -1,8 +1,8 @@
 """Plans and remedies in the screen's words."""
 
 from mojiscope.charsets.table import UTF8, Charset
-from mojiscope.convert.plan import Plan
-from mojiscope.convert.policies import Bom, Newline
+from mojiscope.conversion.plan import Plan
+from mojiscope.conversion.policies import Bom, Newline
 from mojiscope.document.pages import Document
 from mojiscope.rules.model import Remedy, Setting
 

@@ -8,7 +8,7 @@ from textual.widgets import Input, Label
 
 from mojiscope.errors import Problem
 from mojiscope.tui.text.pictures import in_text
-from mojiscope.tui.text.safe_text import is_drawable
+from mojiscope.unicode.safe_text import is_drawable
 
 # A dialog works through its whole field on every key.
 _MOST_PASTED = 50_000

@@ -116,7 +116,7 @@ _PROSE = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".org")
 
 
 def suffix_of(document: Document) -> str:
-    _, dot, suffix = os.path.basename(document.source.name).lower().rpartition(".")
+    _, dot, suffix = os.path.basename(document.source.content_name).lower().rpartition(".")
     return dot and dot + suffix
 
 

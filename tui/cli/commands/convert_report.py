@@ -4,65 +4,43 @@ from argparse import Namespace
 from collections.abc import Sequence
 from typing import TextIO
 
+from mojiscope.api.conversions import Conversion, conversion_of, losses_of
+from mojiscope.api.jobs import Job
 from mojiscope.codes import Cause
-from mojiscope.convert.converter import Converter
-from mojiscope.convert.losses import Loss, describe_loss, grouped
-from mojiscope.convert.objections import Objection
-from mojiscope.convert.policies import Newline, OnInvalid, OnUnmappable
-from mojiscope.convert.run import Outcome, every_loss
-from mojiscope.convert.settings import Settings
-from mojiscope.convert.summary import changes_made, completed
+from mojiscope.conversion.converter import Converter
+from mojiscope.conversion.losses import describe_loss, grouped
+from mojiscope.conversion.objections import Objection
+from mojiscope.conversion.policies import Newline, OnInvalid, OnUnmappable
+from mojiscope.conversion.run import Outcome
+from mojiscope.conversion.settings import Settings
+from mojiscope.conversion.summary import changes_made, completed
 from mojiscope.rules.model import Setting
-from mojiscope.tui.cli.console import Part, remark
-from mojiscope.unicode.characters import code_point, hex_bytes, plural
+from mojiscope.tui.cli.console import Part, print_json_with, remark
+from mojiscope.unicode.characters import plural
 
 _MOST_GROUPS, _MOST_PLACES = 40, 5
 
 
 class ConversionReport:
-    def __init__(
-        self, converter: Converter, outcome: Outcome, destination: str | None, options: Namespace
-    ) -> None:
-        self.converter, self.outcome, self._destination = converter, outcome, destination
+    is_of_mending = False
+
+    def __init__(self, job: Job, outcome: Outcome, destination: str | None, options: Namespace) -> None:
+        converter = job.converter
+        self.job, self.converter, self.outcome, self._destination = job, converter, outcome, destination
         self._is_left_alone = options.in_place and outcome.is_unchanged and not outcome.is_refused
         self._is_written = not (outcome.is_refused or options.dry_run or options.diff or self._is_left_alone)
         self.name: Part = (f"{converter.document.source.name}: ", "title")
 
+    def result(self, output_words: Sequence[str]) -> Conversion:
+        return conversion_of(self.converter, self.outcome, self._destination, written=self._is_written)
+
     def print_json(self, stream: TextIO, most_losses: int, output_words: Sequence[str]) -> None:
-        """Written piece by piece, since there may be millions of losses."""
-        from json import dumps
-
-        document, outcome = self.converter.document, self.outcome
-        before = {
-            "path": document.source.name,
-            "output": self._destination,
-            "written": self._is_written,
-            "from": document.charset.name,
-            "to": self.converter.target.name,
-            "input_bytes": document.size,
-            "output_bytes": outcome.output_bytes,
-            "code_points": outcome.code_points,
-            "loss_count": outcome.loss_count,
-        }
-        after = {
-            "repairs": {
-                cause: n for cause, n in outcome.edits.items() if cause not in (Cause.INVALID, Cause.KEPT)
-            },
-            "refusal": outcome.objection.for_commands if outcome.objection else None,
-            "unchanged": outcome.is_unchanged and not outcome.is_refused,
-            **self.more_json(output_words),
-        }
-        stream.write(dumps(before)[:-1] + ', "losses": [')
-        for number, loss in enumerate(every_loss(self.converter, outcome, most_losses)):
-            stream.write(", " * bool(number) + dumps(_loss_as_json(loss, self.converter)))
-        stream.write(f"], {dumps(after)[1:]}\n")
-
-    def more_json(self, output_words: Sequence[str]) -> dict[str, object]:
-        return {}
+        losses = (loss.as_json() for loss in losses_of(self.converter, self.outcome, most_losses))
+        print_json_with(self.result(output_words).as_json(), "losses", losses, stream)
 
     def ways_past_invalid_input(self) -> list[str]:
+        from mojiscope.diagnose.command_line import with_command
         from mojiscope.diagnose.report import Report
-        from mojiscope.tui.model.command_line import with_command
 
         converter, document = self.converter, self.converter.document
         verdict, given = Report(document, limit=1).verdict, Settings(None, converter.plan)
@@ -110,14 +88,14 @@ class ConversionReport:
             remark(*stopped, objection.for_commands + ", or --declaration keep to leave it" * is_label)
             return
         from mojiscope.charsets.aliases import Choice
-        from mojiscope.tui.model.command_line import command_for
+        from mojiscope.diagnose.command_line import command_for
 
         remark(*stopped, objection.sentence)
         document = self.converter.document
         given = Settings(Choice(document.charset) if document.reading.chosen else None, self.converter.plan)
         if objection.remedies:
             right = given.with_remedies(objection.remedies)
-            remark("  Instead: ", command_for("convert", right, output_words, document.source.name))
+            remark("  Instead: ", command_for("convert", right, output_words, document.source))
         remark("  To go ahead as you asked, add --insist")
 
     def _describe_output(self) -> None:
@@ -133,19 +111,6 @@ class ConversionReport:
         remark(self.name, (f"{verb} {self._destination or 'the output'}", "good"), f": {', '.join(said)}")
         if outcome.overruled:
             remark(self.name, ("warning: ", "warning"), outcome.overruled.sentence)
-
-
-def _loss_as_json(loss: Loss, converter: Converter) -> dict[str, object]:
-    character = {"code_point": code_point(loss.character)} if loss.character else {}
-    if loss.character and converter.plan.unmappable == OnUnmappable.TRANSLIT:
-        character["becomes"] = converter.encoder.stand_in(loss.character)
-    return {
-        "kind": loss.kind,
-        "offset": loss.offset,
-        **loss.position._asdict(),
-        "bytes": hex_bytes(loss.data),
-        **character,
-    }
 
 
 def _list_losses(converter: Converter, outcome: Outcome) -> None:

@@ -6,10 +6,10 @@ from contextlib import suppress
 from functools import cached_property
 
 from mojiscope.charsets.table import Charset
-from mojiscope.convert import output
+from mojiscope.conversion import output
 from mojiscope.document.source import STDIN, Source, proposed_name
 from mojiscope.errors import Problem
-from mojiscope.tui.text.safe_text import path_word
+from mojiscope.unicode.safe_text import path_word
 
 
 class Destinations:
@@ -53,7 +53,7 @@ class Destinations:
             return source.name
         destination = self._output
         if destination and os.path.isdir(destination):
-            name = proposed_name(source.name, target)
+            name = proposed_name(source, target)
             destination = name if destination == "." else os.path.join(destination, name)
             if os.path.realpath(destination) in self._written:
                 raise Problem(

@@ -4,13 +4,14 @@ import os
 from argparse import Namespace
 from collections import deque
 
-from mojiscope.charsets.aliases import resolve
 from mojiscope.diff.alignment import Aligner, Comparison
 from mojiscope.diff.own_reading import OwnReading, own_reading
 from mojiscope.diff.summary import aspects, described, why_it_stopped
-from mojiscope.document.source import STDIN, open_source
+from mojiscope.document.declared import chooser_for
+from mojiscope.document.source import STDIN
 from mojiscope.errors import Problem
 from mojiscope.scan.scanner import position_finder
+from mojiscope.tui.cli.commands.files import opened
 from mojiscope.tui.cli.console import progress_bar, say
 from mojiscope.tui.cli.screen import prepare_terminal, run_app, wants_ascii
 
@@ -18,7 +19,7 @@ _MOST_PRINTED = 100
 
 
 def run(options: Namespace) -> int:
-    if options.file is not None:
+    if options.files:
         raise Problem("--diff compares two files; give just those, as in mojiscope --diff old.txt new.txt")
     if options.diff == [STDIN, STDIN]:
         raise Problem("only one of the two can be standard input; name a file for the other")
@@ -27,10 +28,9 @@ def run(options: Namespace) -> int:
         raise Problem(
             "-f takes one encoding for both files, or two with a comma between, as in -f utf-8,cp1252"
         )
-    choices = [resolve(name) if name else None for name in (names[0], names[-1])]
-    readings = [
-        own_reading(open_source(path), choice) for path, choice in zip(options.diff, choices, strict=True)
-    ]
+    choosers = [chooser_for(name) for name in (names[0], names[-1])]
+    sources = [opened(path, options) for path in options.diff]
+    readings = [own_reading(source, choose(source)) for source, choose in zip(sources, choosers, strict=True)]
     if not os.isatty(1):
         return _report(*readings)
     prepare_terminal()

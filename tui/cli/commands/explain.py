@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from mojiscope.api.findings import findings_of
 from mojiscope.charsets.aliases import Choice, resolve
 from mojiscope.charsets.decoders.base import is_mark
 from mojiscope.charsets.table import UTF8
@@ -14,7 +15,6 @@ from mojiscope.errors import Problem
 from mojiscope.explain.facts import clusters, facts_of
 from mojiscope.explain.steps import Section, explain_character, explain_fault
 from mojiscope.rules.model import Severity
-from mojiscope.tui.cli.commands.check import as_json
 from mojiscope.tui.cli.console import print_json, say
 
 
@@ -36,7 +36,7 @@ def run(options: Namespace) -> int:
     entries = list(report.entries())
     if options.json:
         facts = [facts_of(character, cluster, others) for _, character, cluster in characters]
-        print_json({"characters": facts, "findings": [as_json(entry) for entry in entries]})
+        print_json({"characters": facts, "findings": [finding.as_json() for finding in findings_of(report)]})
         return int(bool(entries))
     explained = [
         (offset, explain_character(character, cluster, others)) for offset, character, cluster in characters

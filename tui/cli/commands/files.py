@@ -1,50 +1,138 @@
-"""Running a command over many files, so that one bad file does not stop the others."""
+"""Running a command over many files, on all cores and in order, so that one bad file does not stop the others."""
 
 import os
-from collections.abc import Callable, Iterable
-from contextlib import closing
+import stat
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing, suppress
 from typing import NamedTuple
 
-from mojiscope.document.source import Source, open_source
+from mojiscope.document.pages import Document
+from mojiscope.document.source import STDIN, Source, open_source
 from mojiscope.errors import Problem
-from mojiscope.system.long_paths import open_descriptor
-from mojiscope.tui.cli.console import complain
+from mojiscope.system.long_paths import status_of
+from mojiscope.system.parallel import core_count, forking, ordered_map
+from mojiscope.tree.text_or_not import is_binary
+from mojiscope.tree.walk import Found, Walk
+from mojiscope.tui.cli.console import Recording, complain, progress_bar, recorded, replay, say
+from mojiscope.unicode.characters import plural
+
+# A larger file has all cores to itself, and what is said of it is not held back.
+_LARGE = 4 << 20
+_MOST_PER_TASK, _TASKS_PER_CORE = 64, 16
 
 
-class Found(NamedTuple):
-    path: str
-    is_folder: bool
+class Done(NamedTuple):
+    status: int = 0
+    story: str | None = None  # None if it was not looked at
+    codes: tuple[str, ...] = ()
+    left_out: str | None = None  # what it is, in that case
+    result: str | None = None  # what was done with it
 
 
-def contents_of(folder: str) -> list[Found]:
-    """What a walk visits, in order of name: files, links to files, and folders other than git's."""
-    descriptor = open_descriptor(folder, os.O_RDONLY | os.O_DIRECTORY)
-    try:
-        with os.scandir(descriptor) as entries:
-            return sorted(
-                Found(os.path.join(folder, entry.name), entry.is_dir(follow_symlinks=False))
-                for entry in entries
-                if entry.name != ".git" and (entry.is_dir(follow_symlinks=False) or _is_file(entry))
-            )
-    finally:
-        os.close(descriptor)
+class Totals:
+    def __init__(self) -> None:
+        self.status = self.ignored = 0
+        self.stories, self.codes = Counter[str](), Counter[str]()
+        self.left_out, self.results = Counter[str](), Counter[str]()
+
+    def add(self, done: Done) -> None:
+        self.status = max(self.status, done.status)
+        for counter, key in (
+            (self.stories, done.story),
+            (self.left_out, done.left_out),
+            (self.results, done.result),
+        ):
+            if key:
+                counter[key] += 1
+        for code in done.codes:
+            self.codes[code] += 1
+
+    def print(self, opening: str) -> None:
+        left = [plural(count, kind) for kind, count in sorted(self.left_out.items())]
+        ignored = f"; {self.ignored:,} ignored or excluded" if self.ignored else ""
+        say(opening + (f"; {' and '.join(left)} left out" if left else "") + ignored)
+        for name, counter in (("story", self.stories), ("code", self.codes)):
+            ranked = sorted(counter.items(), key=lambda item: (-item[1], item[0]))
+            if ranked and counter.keys() != {"clean"}:
+                say((f"files by {name}: ", "label"), ", ".join(f"{key} {count:,}" for key, count in ranked))
 
 
-def _is_file(entry: os.DirEntry[str]) -> bool:
-    try:
-        return entry.is_file()
-    except OSError:  # a link that leads nowhere
-        return False
+def opened(path: str, options: Namespace) -> Source:
+    source = open_source(path)
+    if not options.unpack:
+        return source
+    from mojiscope.document.packed import unpacked
+
+    with progress_bar(f"{path}, unpacking", source.size) as progress:
+        return unpacked(source, progress)
 
 
-def for_each(paths: Iterable[str], handle: Callable[[Source], int]) -> int:
-    """The worst exit status."""
-    worst = 0
-    for path in paths:
+def complain_about(path: str, problem: Problem) -> None:
+    complain(problem if path in str(problem) else f"{path}: {problem}")
+
+
+def has_folders(options: Namespace) -> bool:
+    return any(path != STDIN and os.path.isdir(path) for path in options.paths)
+
+
+class Files:
+    """Those that the options name, and those in the folders that they name."""
+
+    def __init__(self, options: Namespace, avoid: str | None = None) -> None:
+        self._options, self.totals = options, Totals()
+        walk = Walk(no_ignore=options.no_ignore, exclude=options.exclude, avoid=avoid)
+        self.found = list(walk.files(options.paths or [STDIN]))
+        self.are_several = len(options.paths) > 1 or has_folders(options)
+        self.totals.ignored = walk.ignored
+        for problem in walk.problems:
+            complain(problem)
+            self.totals.status = 2
+
+    def run(self, handle: Callable[[Source, Found], Done]) -> Totals:
+        size = max(min(len(self.found) // (core_count() * _TASKS_PER_CORE), _MOST_PER_TASK), 1)
+        tasks = [self.found[first : first + size] for first in range(0, len(self.found), size)]
+
+        def work(task: Sequence[Found]) -> list[tuple[Done, Recording] | None]:
+            with forking(False):
+                return [
+                    recorded(self._one, found, handle) if _is_small(found.path) else None for found in task
+                ]
+
+        if len(tasks) < 2:
+            results: Iterable[list[tuple[Done, Recording] | None]] = ([None] * len(task) for task in tasks)
+            self._report(tasks, results, handle)
+        else:
+            with closing(ordered_map(work, tasks, worthwhile=4, cleans_up=True)) as results:
+                self._report(tasks, results, handle)
+        return self.totals
+
+    def _report(
+        self,
+        tasks: list[list[Found]],
+        results: Iterable[list[tuple[Done, Recording] | None]],
+        handle: Callable[[Source, Found], Done],
+    ) -> None:
+        for task, answers in zip(tasks, results, strict=True):
+            for found, answer in zip(task, answers, strict=True):
+                if answer:
+                    replay(answer[1])
+                self.totals.add(answer[0] if answer else self._one(found, handle))
+
+    def _one(self, found: Found, handle: Callable[[Source, Found], Done]) -> Done:
         try:
-            with closing(open_source(path)) as source:
-                worst = max(worst, handle(source))
+            with closing(opened(found.path, self._options)) as source:
+                if not found.is_named and is_binary(Document(source)):
+                    return Done(left_out="binary file")
+                return handle(source, found)
         except Problem as problem:
-            complain(problem if path in str(problem) else f"{path}: {problem}")
-            worst = 2
-    return worst
+            complain_about(found.path, problem)
+            return Done(2)
+
+
+def _is_small(path: str) -> bool:
+    with suppress(OSError, ValueError):
+        status = status_of(path)
+        return path != STDIN and stat.S_ISREG(status.st_mode) and status.st_size <= _LARGE
+    return False

@@ -5,9 +5,9 @@ import stat
 from argparse import Namespace
 
 from mojiscope.charsets.aliases import resolve
-from mojiscope.convert.plan import Plan
-from mojiscope.convert.policies import Bom, Newline
-from mojiscope.convert.settings import Settings
+from mojiscope.conversion.plan import Plan
+from mojiscope.conversion.policies import Bom, Newline
+from mojiscope.conversion.settings import Settings
 from mojiscope.document.pages import Document
 from mojiscope.document.source import STDIN, Source, Spool, open_source
 from mojiscope.document.user_input import parse_place
@@ -27,7 +27,7 @@ def run(options: Namespace) -> int:
         Plan(target, Bom(options.bom) if options.bom else None, Newline(options.newline)),
     )
     start_at = parse_place(options.at) if options.at else None
-    path = options.file if options.file is not None or os.isatty(0) else STDIN
+    path = options.files[0] if options.files else None if os.isatty(0) else STDIN
     source = Source("no file", b"") if path in (None, STDIN) else open_source(path, pipes=False)
     require_terminal()
     spool = None

@@ -1,7 +1,7 @@
 """The rows over the panes: the file's story, and the key that acts on it."""
 
-from mojiscope.convert.plan import Plan
-from mojiscope.convert.policies import OnInvalid
+from mojiscope.conversion.plan import Plan
+from mojiscope.conversion.policies import OnInvalid
 from mojiscope.diagnose.model import Diagnosis, Verdict
 from mojiscope.rules.model import Advice, Setting
 from mojiscope.tui.model.session import Session

@@ -10,13 +10,13 @@ from mojiscope.tui.model.jobs import Progress
 from mojiscope.tui.model.session import Session
 from mojiscope.tui.model.state import PANE_NAMES, Zoom
 from mojiscope.tui.text.rows import Part, Row, fit, in_lines
-from mojiscope.tui.text.safe_text import size_in_words
 from mojiscope.tui.text.styles import Link, pressing
 from mojiscope.tui.widgets.panes.base import Pane
 from mojiscope.tui.widgets.panes.byte_panes import SourceBytes, TargetBytes
 from mojiscope.tui.widgets.panes.look import Look
 from mojiscope.tui.widgets.panes.trio import Trio
 from mojiscope.unicode.characters import plural
+from mojiscope.unicode.safe_text import size_in_words
 
 if TYPE_CHECKING:
     from mojiscope.document.search import Query

@@ -3,9 +3,9 @@
 from mojiscope.rules.model import Severity
 from mojiscope.tui.model.session import Session
 from mojiscope.tui.text.rows import Row, apart, bar, keep_end, width_of
-from mojiscope.tui.text.safe_text import size_in_words
 from mojiscope.tui.text.styles import pressing
 from mojiscope.unicode.characters import plural
+from mojiscope.unicode.safe_text import size_in_words
 
 _ONE_ROW = 132
 _LEAST_NAME = 12

@@ -5,12 +5,12 @@ from typing import Any
 from mojiscope.tui.model.cells import Pages
 from mojiscope.tui.model.state import BYTES, CODE_POINTS, TEXT, State, Zoom
 from mojiscope.tui.text.rows import Row, fit, rule
-from mojiscope.tui.text.safe_text import NON_JOINER
 from mojiscope.tui.widgets.panes.base import Pane
 from mojiscope.tui.widgets.panes.byte_panes import width_for
 from mojiscope.tui.widgets.panes.code_points import CodePoints
 from mojiscope.tui.widgets.panes.look import Look
 from mojiscope.tui.widgets.panes.text import Text
+from mojiscope.unicode.safe_text import NON_JOINER
 
 # On a narrower screen the names of characters give way to the text, until their pane has the focus.
 _ROOM_FOR_NAMES, _WITHOUT_NAMES = 100, 14

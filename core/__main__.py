@@ -1,0 +1,5 @@
+"""python -m mojiscope"""
+
+from mojiscope.tui.cli.launch import main
+
+main()

@@ -1,0 +1,1 @@
+"""What `import mojiscope` offers. The commands print these same results."""

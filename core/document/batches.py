@@ -1,0 +1,86 @@
+"""A pipe as a series of small documents, each of the whole lines that have arrived."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from mojiscope.charsets.aliases import Choice
+from mojiscope.charsets.bom_rules import Reading
+from mojiscope.document.pages import Document
+from mojiscope.document.source import Source
+from mojiscope.document.tally import Position, Tally, tally
+
+# A line that is longer than this is passed on in parts.
+_LONGEST_LINE = 1 << 20
+_LONGEST_BOM = 4
+
+
+class Batch(NamedTuple):
+    """After the first, each starts with a line end that is not its own, so that nothing takes it for a file's start."""
+
+    document: Document
+    lead: int  # the bytes that are not its own
+    offset: int  # in the stream, of the first that is
+    before: Tally  # of the stream
+
+    def offset_of(self, offset: int) -> int:
+        return self.offset + offset - self.lead
+
+    def position_of(self, position: Position) -> Position:
+        if not self.lead:
+            return position
+        (line, column), own_line = self.before.position, position.line - 1
+        return Position(line + own_line - 1, position.column + (column - 1 if own_line == 1 else 0))
+
+    def up_to(self, offset: int) -> "Batch":
+        """Only the whole lines before an offset."""
+        document = self.document
+        data = document.source.read(0, offset)
+        end = max(_after_last_line_end(data, document, is_final=True), self.lead)
+        return self._replace(
+            document=Document(Source(document.source.name, data[:end]), _reading_of(document, end))
+        )
+
+
+def _reading_of(document: Document, size: int) -> Reading:
+    return document.reading if size >= document.start else document.reading._replace(bom=b"")
+
+
+def batches(name: str, read: Callable[[], bytes], choice: Choice | None) -> Iterator[Batch]:
+    """`read` gives what has arrived, and nothing only at the end."""
+    held, lead, offset, before = b"", b"", 0, Tally()
+    reading: Reading | None = None
+    while True:
+        held += (chunk := read())
+        if chunk and not reading and len(held) < _LONGEST_BOM and held[0] in b"\xef\xfe\xff\0":
+            continue
+        document = Document(Source(name, lead + held), reading or choice)
+        end = _end_of_batch(document, lead + held) if chunk else document.size
+        if end > len(lead) or not (chunk or reading):
+            whole = Document(Source(name, (lead + held)[:end]), document.reading)
+            yield Batch(whole, len(lead), offset, before)
+            before = before.then(tally(whole.between(max(len(lead), whole.start), end)))
+            offset, held = offset + end - len(lead), held[end - len(lead) :]
+            reading = document.reading._replace(bom=b"")
+            lead = document.seams.lf + document.seams.state_at(end)
+        if not chunk:
+            return
+
+
+def _end_of_batch(document: Document, data: bytes) -> int:
+    end = _after_last_line_end(data, document, is_final=False)
+    return document.page_start(document.page_count - 3) if len(data) - end > _LONGEST_LINE else end
+
+
+def _after_last_line_end(data: bytes, document: Document, *, is_final: bool) -> int:
+    lf, cr = document.seams.lf, document.seams.cr
+    ends = [0]
+    for sign in (lf, cr, *document.seams.other_line_ends):
+        # More CRs or an LF may follow a CR, and be part of the same line end.
+        stop = len(data)
+        while sign == cr and not is_final and stop and (data.endswith(cr, 0, stop) or stop % len(cr)):
+            stop -= stop % len(cr) or len(cr)
+        found = data.rfind(sign, 0, stop)
+        while found > 0 and found % len(sign):
+            found = data.rfind(sign, 0, found + len(sign) - 1)
+        ends += [found + len(sign)] if found >= 0 else []
+    return max(ends)

@@ -1,0 +1,1 @@
+"""Folders: which files to visit, and what each one is."""

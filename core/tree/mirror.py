@@ -1,0 +1,40 @@
+"""A file's place in a copy of its tree."""
+
+import os
+import stat
+from collections.abc import Iterable
+
+from mojiscope.errors import Problem
+from mojiscope.tree.walk import Found
+
+
+def mirrored(found: Found, destination: str) -> str:
+    return os.path.join(destination, found.below)
+
+
+def make_folders_for(found: Found, destination: str) -> None:
+    """Each is no more open than the one that it mirrors."""
+    names = found.below.split(os.sep)[:-1]
+    source = found.path.removesuffix(found.below) or "."
+    try:
+        for name in ["", *names]:
+            source, destination = os.path.join(source, name), os.path.join(destination, name)
+            os.makedirs(destination, stat.S_IMODE(os.stat(source).st_mode) | stat.S_IRWXU, exist_ok=True)
+    except OSError as error:
+        raise Problem(f"cannot create {destination}: {error.strerror}; choose another folder") from None
+
+
+def require_distinct(files: Iterable[Found], destination: str) -> None:
+    """That no two files have one place in the mirror, and that none would land on a source."""
+    firsts, files = dict[str, str](), list(files)
+    sources = {os.path.realpath(found.path) for found in files}
+    for found in files:
+        place = os.path.realpath(mirrored(found, destination))
+        if place in sources:
+            raise Problem(
+                f"the copy of {found.path} would replace a source; choose another folder, or use --in-place"
+            )
+        if firsts.setdefault(place, found.path) != found.path:
+            raise Problem(
+                f"{firsts[place]} and {found.path} would have the same copy; mend their folders one at a time"
+            )

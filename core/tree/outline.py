@@ -1,0 +1,55 @@
+"""A file in one row of a table: what it is, how sure that is, and a little of its text."""
+
+from typing import NamedTuple
+
+from mojiscope.charsets.aliases import Choice
+from mojiscope.conversion.settings import Settings
+from mojiscope.diagnose.candidates import excerpt_in
+from mojiscope.diagnose.model import Verdict
+from mojiscope.diagnose.report import Report
+from mojiscope.document.pages import Document
+from mojiscope.document.source import Source
+from mojiscope.rules.facts import Facts
+from mojiscope.tree.stories import encoding_of
+
+_SAMPLE_PAGES = 16
+
+
+class Outline(NamedTuple):
+    size: int
+    encoding: str
+    story: str  # in a word or two
+    sentence: str
+    confidence: str
+    sample: str
+    needs_mending: bool
+
+
+def outline(source: Source, choice: Choice | None) -> Outline:
+    document = Document(source, choice)
+    verdict = Report(document, limit=1, lines=False).verdict
+    settings = Settings(choice).with_remedies(verdict.plan)
+    encoding = encoding_of(verdict, document)
+    return Outline(
+        source.size,
+        encoding,
+        verdict.diagnosis.value,
+        verdict.sentence,
+        verdict.confidence,
+        _sample(
+            Document(source, settings.source),
+            verdict if settings.plan.needs_planner or settings.plan.fallback else None,
+        ),
+        bool(verdict.plan) or encoding != "utf-8",
+    )
+
+
+def _sample(document: Document, verdict: Verdict | None) -> str:
+    """As it would be mended."""
+    pages = range(min(document.page_count, _SAMPLE_PAGES))
+    if not (verdict and verdict.repair):
+        return excerpt_in(document.block(pages).decode("replace"))
+    mender = Facts(verdict.repair.reading_of(document), repair=verdict.repair).mender
+    texts = ("".join(piece.text for piece in mender.mended(number).pieces) for number in pages)
+    text = next((text for text in texts if not text.isascii()), document.first_page.text)
+    return excerpt_in(text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))

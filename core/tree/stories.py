@@ -1,0 +1,20 @@
+"""A verdict in a word, for totals and tables."""
+
+from mojiscope.diagnose.model import Diagnosis, Verdict
+from mojiscope.document.pages import Document
+from mojiscope.rules.model import Setting
+
+
+def encoding_of(verdict: Verdict, document: Document) -> str:
+    """What the file most likely is."""
+    named = (remedy.value for remedy in verdict.plan if remedy.setting is Setting.SOURCE)
+    return next(named, document.charset.name)
+
+
+def story_of(verdict: Verdict, document: Document) -> str:
+    """A file that is sound in another encoding goes by that encoding's name."""
+    if verdict.doubt:
+        return "unsure"
+    is_sound = verdict.diagnosis in (Diagnosis.CLEAN, Diagnosis.OTHER_ENCODING)
+    encoding = encoding_of(verdict, document)
+    return encoding if is_sound and encoding != "utf-8" else verdict.diagnosis.value
