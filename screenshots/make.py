@@ -11,8 +11,11 @@ from rich.terminal_theme import TerminalTheme
 
 from mojiscope.diff.own_reading import own_reading
 from mojiscope.document.source import open_source
+from mojiscope.tree.walk import Walk
 from mojiscope.tui.app import InspectorApp
 from mojiscope.tui.diff_app import DiffApp
+from mojiscope.tui.folder_app import FolderApp
+from mojiscope.tui.model.folder import Request
 from tests.driver import drive
 
 HERE = Path(__file__).resolve().parent
@@ -45,6 +48,8 @@ SCENES = {
     ),
     "review": ("depots.csv", [*"m:L9:5", "enter", "=", "enter", *"/shows", "enter", *"]-w"], WIDE, DARK),
     "diff": ("menu-a.txt menu-b.txt", ["down", "down"], WIDE, DARK),
+    "folder": (".", ["m", *["down"] * 2], (110, 18), DARK),
+    "folder-review": (".", ["a", "w"], (110, 18), DARK),
     "reading-view": ("depots.csv", [*"mZ"], SMALL, DARK),
     "read-as": ("letter.txt", ["e", "down"], SMALL, DARK),
     "write-as": ("prices.txt", [*"tshift"], SMALL, DARK),
@@ -69,6 +74,8 @@ _TEMPLATE = """<svg viewBox="0 0 {width} {height}" xmlns="http://www.w3.org/2000
 
 
 def app_for(samples):
+    if samples == ["."]:
+        return FolderApp(Request(samples, Walk(), lambda source: None))
     if len(samples) == 1:
         return InspectorApp(open_source(samples[0]))
     return DiffApp([own_reading(open_source(sample), None) for sample in samples])

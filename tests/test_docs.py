@@ -1,5 +1,6 @@
-"""The docs' `console` examples are run among the sample files. In their output, ... stands for anything."""
+"""The docs' `console` and `pycon` examples are run among the sample files. In output, ... stands for anything."""
 
+import doctest
 import os
 import re
 import shutil
@@ -31,6 +32,18 @@ def test_example(example, folder):
         assert re.fullmatch(
             ".*".join(map(re.escape, re.split(r"\.\.\.\n?", expected))), printed, re.DOTALL
         ), printed
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if "```pycon" in page.read_text("utf-8")], ids=lambda page: page.name
+)
+def test_python_examples(page, folder):
+    shutil.copytree(ROOT / "docs" / "samples", folder, dirs_exist_ok=True)
+    examples = "\n".join(re.findall(r"(?s)```pycon\n(.*?)```", page.read_text("utf-8")))
+    test = doctest.DocTestParser().get_doctest(examples, {}, page.name, None, 0)
+    failed, tried = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test)
+    assert tried
+    assert not failed
 
 
 def test_links_lead_somewhere():

@@ -1,4 +1,4 @@
-"""The inspector: one file on the bench, watched for changes, or a pipe shown as it arrives."""
+"""The inspector: one file on the bench, or a pipe shown as it arrives."""
 
 import asyncio
 from functools import partial
@@ -13,7 +13,7 @@ from mojiscope.tui.model.state import State
 from mojiscope.tui.screens.bench import Bench
 from mojiscope.tui.widgets.panes.desk import Desk
 
-_WATCH_INTERVAL, _RETRY_INTERVAL = 1.0, 0.3
+_RETRY_INTERVAL = 0.3
 
 
 class InspectorApp(Host):
@@ -39,17 +39,12 @@ class InspectorApp(Host):
         return self.bench
 
     def on_mount(self) -> None:
-        self.set_interval(_WATCH_INTERVAL, self._watch_file)
         if self._spool:
             asyncio.get_running_loop().add_reader(self._spool.pipe, self._pump, self._spool)
         elif self._start_at:
             self.guarded(partial(jumps.to_place, self.session, self._start_at))
         if self._asks_for_file:
             self.guarded(self.bench.action_open_file)
-
-    def _watch_file(self) -> None:
-        if (change := self.session.source.change()) != self.session.file_change:
-            self.guarded(partial(setattr, self.session, "file_change", change))
 
     def _pump(self, spool: Spool) -> None:
         loop, more = asyncio.get_running_loop(), False

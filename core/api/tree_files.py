@@ -1,15 +1,20 @@
 """One file of a tree mended, for the command and the screen alike."""
 
-from typing import NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from mojiscope.api.jobs import Job
 from mojiscope.conversion import output
 from mojiscope.conversion.losses import describe_loss
 from mojiscope.conversion.run import Outcome, run
 from mojiscope.conversion.summary import changes_made
+from mojiscope.diagnose.candidates import excerpt_in
 from mojiscope.tree.mirror import make_folders_for, mirrored
 from mojiscope.tree.walk import Found
 from mojiscope.unicode.characters import plural
+
+Result = Literal["clean", "mended", "unsure", "stopped"]
+MENDED: Final = "mended"
+SAMPLE_LENGTH, _SAMPLE_BLOCKS = 36, 4
 
 
 class Where(NamedTuple):
@@ -43,6 +48,18 @@ def mend_file(found: Found, job: Job, where: Where) -> Outcome:
     return output.write_or_rehearse(
         converter, path, replace=where.force, in_place=where.in_place, dry_run=where.dry_run
     )
+
+
+def result_of(job: Job, outcome: Outcome) -> Result:
+    if outcome.is_refused:
+        return "unsure" if job.stop else "stopped"
+    return "clean" if outcome.is_unchanged else MENDED
+
+
+def sample_of(job: Job) -> str:
+    """Of the output."""
+    texts = zip(range(_SAMPLE_BLOCKS), job.converter.read_back(), strict=False)
+    return excerpt_in(next((text for _, text in texts if not text.isascii()), ""), SAMPLE_LENGTH)
 
 
 def in_words(job: Job, outcome: Outcome) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from mojiscope.charsets.table import UTF8
 from mojiscope.conversion.settings import Settings
 from mojiscope.diagnose.model import Diagnosis, Verdict
+from mojiscope.document.growing import Growing
 from mojiscope.document.packed import packing_of
 from mojiscope.document.pages import Document
 from mojiscope.document.source import Source, proposed_name
@@ -19,7 +20,10 @@ def command_for(name: str, settings: Settings, output_words: Sequence[str], file
     reading = ["-f", source.charset.name] if source and not source.leaves_order_open else []
     if name == "mend" and options[:2] == ["-t", "utf-8"]:
         del options[:2]
-    return " ".join(["mojiscope", name, *reading, *map(shell_word, options), *output_words, *_naming(file)])
+    words = ["mojiscope", name, *reading, *map(shell_word, options), *output_words]
+    if isinstance(file, Growing):
+        return " ".join(["head", "-c", str(file.size), path_word(file.name), "|", *words])
+    return " ".join([*words, *_naming(file)])
 
 
 def _naming(source: Source) -> list[str]:

@@ -1,6 +1,7 @@
 """A file that is being appended to, such as a log, up to its last whole line."""
 
 import os
+from typing import IO
 
 from mojiscope.document.pages import Document
 from mojiscope.document.source import FileSource, Source
@@ -17,7 +18,10 @@ class Growing(Source):
         """`document` tells how lines end."""
         assert file.descriptor is not None
         super().__init__(file.name, b"")
-        self._now = FileSource(file.name, open(os.dup(file.descriptor), "rb", 0), file.path)  # noqa: SIM115
+        self._file: IO[bytes] = (
+            file._file if isinstance(file, Growing) else open(os.dup(file.descriptor), "rb", 0)  # noqa: SIM115
+        )
+        self._now = FileSource(file.name, self._file, file.path)
         self.path, self.status, self.descriptor = self._now.path, self._now.status, self._now.descriptor
         self.size = _whole_lines(self._now, document.seams.lf)
         self._tail = self.read(self.size - _WITNESS, self.size)

@@ -17,9 +17,12 @@ from mojiscope.system.parallel import ordered_map
 
 
 def scan(
-    examiner: Examiner, budget: int | None = None, *, lines: bool = True
+    examiner: Examiner, budget: int | None = None, *, lines: bool = True, skipped: int = 0
 ) -> Generator[Stretch, None, None]:
-    """Tallies are always exact. Findings are counted until a worker has met `budget` of them."""
+    """Tallies are always exact. Findings are counted until a worker has met `budget` of them.
+
+    So many stretches are `skipped`.
+    """
     document = examiner.document
     seen = examined = 0
 
@@ -50,7 +53,7 @@ def scan(
             pages, end, total, dict(counts), dict(page_bits), suspect_bits, page_counts if page_bits else ()
         )
 
-    return ordered_map(scan_stretch, document.stretch_ranges())
+    return ordered_map(scan_stretch, document.stretch_ranges()[skipped:])
 
 
 def whole_file_findings(examiner: Examiner, index: Index) -> list[Finding]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from pathspec import GitIgnoreSpec, Pattern
+from pathspec import GitIgnoreSpec
 
 from mojiscope.errors import Problem
 
@@ -35,12 +35,13 @@ def exclusions(top: str, globs: Iterable[str]) -> Rules:
 
 def rules_in(path: str, folder: str) -> list[Rules]:
     """Those of one file. As in git, a file that cannot be read and a line that is no pattern say nothing."""
-    lines: list[Pattern] = []
+    lines: list[str] = []
     with suppress(OSError), open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
         for line in file:
             with suppress(ValueError):
-                lines += GitIgnoreSpec.from_lines([line.rstrip("\n")]).patterns
-    return [Rules(os.path.join(folder, ""), GitIgnoreSpec(lines))] if lines else []
+                GitIgnoreSpec.from_lines([line := line.rstrip("\n")])
+                lines.append(line)
+    return [Rules(os.path.join(folder, ""), GitIgnoreSpec.from_lines(lines))] if lines else []
 
 
 def repository_rules(root: str) -> list[Rules]:

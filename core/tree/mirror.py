@@ -24,15 +24,14 @@ def make_folders_for(found: Found, destination: str) -> None:
         raise Problem(f"cannot create {destination}: {error.strerror}; choose another folder") from None
 
 
-def require_distinct(files: Iterable[Found], destination: str) -> None:
-    """That no two files have one place in the mirror, and that none would land on a source."""
-    firsts, files = dict[str, str](), list(files)
-    sources = {os.path.realpath(found.path) for found in files}
+def require_distinct(files: Iterable[Found], destination: str, tree: Iterable[Found]) -> None:
+    """That no two files have one place in the mirror, and that none would land on a file of the tree."""
+    firsts, sources = dict[str, str](), {os.path.realpath(found.path) for found in tree}
     for found in files:
         place = os.path.realpath(mirrored(found, destination))
         if place in sources:
             raise Problem(
-                f"the copy of {found.path} would replace a source; choose another folder, or use --in-place"
+                f"the copy of {found.path} would replace a source; choose another folder, or use `mend --in-place`"
             )
         if firsts.setdefault(place, found.path) != found.path:
             raise Problem(

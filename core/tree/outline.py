@@ -5,12 +5,12 @@ from typing import NamedTuple
 from mojiscope.charsets.aliases import Choice
 from mojiscope.conversion.settings import Settings
 from mojiscope.diagnose.candidates import excerpt_in
-from mojiscope.diagnose.model import Verdict
+from mojiscope.diagnose.model import Diagnosis, Verdict
 from mojiscope.diagnose.report import Report
 from mojiscope.document.pages import Document
 from mojiscope.document.source import Source
 from mojiscope.rules.facts import Facts
-from mojiscope.tree.stories import encoding_of
+from mojiscope.tree.stories import encoding_of, story_of
 
 _SAMPLE_PAGES = 16
 
@@ -24,16 +24,21 @@ class Outline(NamedTuple):
     sample: str
     needs_mending: bool
 
+    @property
+    def is_mendable(self) -> bool:
+        return self.needs_mending and self.confidence == "sure"
+
 
 def outline(source: Source, choice: Choice | None) -> Outline:
     document = Document(source, choice)
     verdict = Report(document, limit=1, lines=False).verdict
     settings = Settings(choice).with_remedies(verdict.plan)
     encoding = encoding_of(verdict, document)
+    is_other = verdict.diagnosis is Diagnosis.OTHER_ENCODING
     return Outline(
         source.size,
         encoding,
-        verdict.diagnosis.value,
+        "not UTF-8" if story_of(verdict, document) == encoding or is_other else verdict.diagnosis.value,
         verdict.sentence,
         verdict.confidence,
         _sample(

@@ -43,7 +43,8 @@ def test_many_files_are_reported_in_order(folder):
         (folder / f"{number:03}").write_bytes(b"\xff" if number % 100 == 7 else b"ok")
     lines = mojiscope("check", ".").stdout.decode().splitlines()
     assert [line.split(":")[0] for line in lines if ":1:1:" in line] == ["./007", "./107", "./207"]
-    assert lines[-1] == "300 files checked, 3 with findings"
+    assert lines[-3] == "300 files checked, 3 with findings"
+    assert lines[-1] == "files by code: invalid-byte 3"
 
 
 def test_one_bad_file_does_not_stop_the_others(folder):

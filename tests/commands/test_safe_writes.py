@@ -169,12 +169,12 @@ def bound_by_permissions():
 
 
 REHEARSAL = """import sys
-from mojiscope.conversion.output import rehearse
+from mojiscope.conversion.output import _rehearse
 from mojiscope.errors import Problem
 from mojiscope.document.source import open_source
 path, source = sys.argv[1:]
 try:
-    rehearse(path, open_source(source), replace=False, in_place=path == source)
+    _rehearse(path, open_source(source), replace=False, in_place=path == source)
 except Problem as problem:
     print(f"mojiscope: {source}: {problem}", file=sys.stderr)"""
 

@@ -68,6 +68,7 @@ _TABLE = {
         open_file|o|open a file
         scratchpad|s|scratchpad
         reload|R|reload the file
+        follow|F|follow a growing file
         help|?|help
         palette|ctrl+p|command palette
         suspend|ctrl+z|suspend; fg resumes

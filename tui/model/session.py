@@ -50,7 +50,7 @@ class Session:
         self.survey = Survey(Document(source, state.settings.source), state.level)
         self.notice: tuple[str, StyleName] | None = None
         self.file_change: str | None = None
-        self.is_arriving = False
+        self.is_arriving = self.is_following = False
         self.written: tuple[Decision, ...] = ()  # the decisions that the last copy had
         self._suggestions: Inquiry[Suggestions] = Inquiry(self.start_fallible_job)
         self._audit: Inquiry[Census[InContext]] = Inquiry(self.start_fallible_job)
@@ -59,6 +59,7 @@ class Session:
         self._sampled: SampledPlan | None = None
         self._preview: PreviewPages | None = None
         self._settled: Settled | None = None
+        self._has_outgrown_settled = False
         self._trial_job: Job | None = None
         # The jump that is under way, if any.
         self.pursuit: Job | Errand | None = None
@@ -83,6 +84,14 @@ class Session:
     @property
     def is_busy(self) -> bool:
         return bool(self.pursuit and self.pursuit.is_running) or not self.survey.is_started
+
+    @property
+    def is_packed(self) -> bool:
+        if not self.survey.refusal or self.source.packing or self.is_arriving:
+            return False
+        from mojiscope.document.packed import packing_of
+
+        return packing_of(self.source) is not None
 
     @property
     def is_small(self) -> bool:
@@ -117,23 +126,47 @@ class Session:
             self.survey.stop()
             self.survey = survey
         if source is not self.source or state.settings != before.settings:
-            self._preview = self.trial = None
-            _cancel(self._trial_job)
-            self._trial_job = None
-            self.stop_audit()
+            self._drop_trial()
         if source is not self.source or _for_the_planner(state.settings) != _for_the_planner(before.settings):
             self._settled = None
         if source is not self.source:
             self.file_change = self._sampled = None
+            self.is_following = False
             self.is_arriving &= source.name == self.source.name
             self._suggestions.drop()
             self.written = ()
         self.source, self.state = source, state.moved(state.cursor, source.size)
 
-    def reload(self, source: Source) -> bool:
+    def _drop_trial(self) -> None:
+        self._preview = self.trial = None
+        _cancel(self._trial_job)
+        self._trial_job = None
+        self.stop_audit()
+
+    def grow(self, survey: Survey) -> None:
+        """Take on the same file with another end. Places, and so decisions, still hold."""
+        self.stop_pursuit()
+        self.survey.stop()
+        self._drop_trial()
+        self.survey, self.source, self.file_change = survey, survey.document.source, None
+        self._has_outgrown_settled = True
+        if self._sampled:
+            self._sampled = self._sampled._replace(document=self.document)
+        self.state = self.state.moved(self.state.cursor, self.source.size)
+
+    def rest(self) -> None:
+        """End all work. It starts again when the file is next shown."""
+        self.stop_pursuit()
+        self._drop_trial()
+        self._suggestions.pause()
+        self.is_following = False
+        if not self.survey.is_at_rest:
+            self.scan_again()
+
+    def reload(self, source: Source, *, is_another: bool = False) -> bool:
         """Offsets mean nothing in a file that has changed. Returns whether that has cost any decision."""
         state, plan = self.state._replace(anchor=None), self.state.settings.plan
-        if self.source.change():
+        if is_another or self.source.change():
             steps = [
                 settings.with_plan(
                     settings.plan.without(
@@ -229,7 +262,12 @@ class Session:
     def start_background_work(self, wants_trial: bool) -> None:
         """Called after a frame is drawn, so that none of this delays one."""
         self.survey.start(self.start_fallible_job)
-        if (wants_trial or self.is_converting) and not self._trial_job:
+        if wants_trial and self._has_outgrown_settled:
+            # What is written is planned for all of the file, as its command would do.
+            self._has_outgrown_settled, self._settled = False, None
+            self._drop_trial()
+        is_worthwhile = self.is_converting and not (self.is_following and self.knows_the_plan)
+        if (wants_trial or is_worthwhile) and not self._trial_job:
             self._trial_job = self.start_fallible_job(self._try_plan, self._take_trial)
 
     @property

@@ -47,14 +47,19 @@ ScanMessage = Stretch | ScanEnded | Verdict | CsvCheckpoint | Total
 StartJob = Callable[[Work[ScanMessage], Emit[ScanMessage | Problem]], Job]
 
 
-def _changes_findings(verdict: Verdict) -> bool:
-    """Mojibake is found by what the planner makes of the first scan."""
-    return bool(verdict.repair and (verdict.repair.has_mojibake or verdict.repair.wrapping))
+def _findings_key(verdict: Verdict | None) -> object:
+    """Mojibake is found by what the planner makes of the first scan. Verdicts with one key find the same."""
+    repair = verdict.repair if verdict else None
+    return (
+        (set(repair.histories), repair.wrapping)
+        if repair and (repair.has_mojibake or repair.wrapping)
+        else None
+    )
 
 
 class Survey:
     def __init__(self, document: Document, level: Severity) -> None:
-        self.document = document
+        self.document, self._level = document, level
         facts = Facts(document, nearsighted=True)
         self.refusal = refusal(document)
         self.examiner = Examiner.at_level(facts, Severity.ERROR if self.refusal else level)
@@ -68,6 +73,22 @@ class Survey:
         self.failure: Problem | None = None  # what ended the scan early
         self._cells: CsvPositions | None = None
         self._job: Job | None = None
+        self._is_sequel = False
+
+    def carried_on(self, document: Document) -> "Survey":
+        """For the same file with another end. What is known of the rest is kept."""
+        survey = Survey(document, self._level)
+        if survey.refusal or self.refusal or survey.document.reading != self.document.reading:
+            return survey
+        survey._is_sequel, survey._notes = True, Total(self._notes.number, is_exact=False)
+        if self.verdict:
+            survey._take_verdict(self.verdict)
+        # The seam before a file's last page depends on what follows it.
+        untouched = min(self.document.page_count, survey.document.page_count) - 2
+        for stretch in self.index.stretches:
+            if stretch.pages.stop <= untouched:
+                survey.index.add(stretch)
+        return survey
 
     def _new_index(self) -> Index:
         index = Index(self.document)
@@ -77,6 +98,10 @@ class Survey:
     @property
     def is_started(self) -> bool:
         return self._job is not None
+
+    @property
+    def is_at_rest(self) -> bool:
+        return bool(self._job and not self._job.is_running)
 
     def start(self, start_job: StartJob) -> None:
         if not self._job:
@@ -107,16 +132,20 @@ class Survey:
         from mojiscope.diagnose.verdict import judge
         from mojiscope.scan.scanner import build_index
 
-        examiner = self._examiner_with(None, nearsighted=False)
-        index = self._scan_once(examiner, None, emit)
+        known, examiner = self.verdict, self._examiner_with(None, nearsighted=False)
+        index = self._scan_once(
+            self._examiner_with(known, nearsighted=False), known, self.index.stretches, emit
+        )
         verdict = judge(examiner, index)
         if verdict.repair and index.counts[Code.UTF16_REGION]:
             verdict = verdict._replace(
                 repair=verdict.repair._replace(long_regions=examiner.facts.long_regions())
             )
         emit(verdict)
-        if _changes_findings(verdict):
-            index = self._scan_once(self._examiner_with(verdict, nearsighted=False), verdict, emit)
+        if _findings_key(verdict) != _findings_key(known):
+            index = self._scan_once(self._examiner_with(verdict, nearsighted=False), verdict, [], emit)
+        if self._is_sequel:
+            return  # what follows would read the whole file again
         for checkpoint in cells.checkpoints() if index.counts and (cells := self._table()) else ():
             emit(CsvCheckpoint(*checkpoint))
         if self.examiner.level is Severity.WARNING and self.document.size <= _NOTES_SIZE:
@@ -136,12 +165,16 @@ class Survey:
             Facts(self.document, nearsighted=nearsighted, repair=repair), codes, self.examiner.level
         )
 
-    def _scan_once(self, examiner: Examiner, verdict: Verdict | None, emit: Emit[ScanMessage]) -> Index:
+    def _scan_once(
+        self, examiner: Examiner, verdict: Verdict | None, known: list[Stretch], emit: Emit[ScanMessage]
+    ) -> Index:
         from mojiscope.diagnose.verdict import unplaced_findings
         from mojiscope.scan.scanner import scan, whole_file_findings
 
         index = Index(self.document)
-        with closing(scan(examiner, _BUDGET)) as stretches:
+        for stretch in known:
+            index.add(stretch)
+        with closing(scan(examiner, _BUDGET, skipped=len(known))) as stretches:
             for stretch in stretches:
                 index.add(stretch)
                 emit(stretch)
@@ -152,8 +185,9 @@ class Survey:
         return index
 
     def _take_verdict(self, verdict: Verdict) -> None:
+        changes_findings = _findings_key(verdict) != _findings_key(self.verdict)
         self.verdict, self.examiner = verdict, self._examiner_with(verdict, nearsighted=True)
-        if _changes_findings(verdict):
+        if changes_findings:
             self.index = self._new_index()
             self.is_scanned = False
         self.pages = SourcePages(self.examiner, self.index.whole_file)

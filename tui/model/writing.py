@@ -36,7 +36,10 @@ class Writing:
         if output.check_destination(path, session.source, replace=replace) and not os.path.isfile(path):
             raise Problem(f"{path} is not a regular file; choose another name")
         if change := session.source.change():
-            raise Problem(f"the source {change} since it was opened; press Esc, then R to reload")
+            step = (
+                "F to follow it; then its whole lines can be written" if change == "grew" else "R to reload"
+            )
+            raise Problem(f"the source {change} since it was opened; press Esc, then {step}")
         self._session, self._plan, self._path, self._replace, self._ended = (
             session,
             plan,

@@ -1,8 +1,8 @@
 """The main screen."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -24,13 +24,17 @@ from mojiscope.tui.widgets.panes import banner, detail, file_map, header
 from mojiscope.tui.widgets.panes.desk import Desk
 from mojiscope.unicode.characters import plural
 
+if TYPE_CHECKING:
+    from mojiscope.tui.model.following import Following
+
+_WATCH_INTERVAL = 0.25
 # Typed ahead, these wait for the file's story, and the last two for the plan that they decide against.
 _NEED_STORY, _NEED_PLAN = {"mend", "repairs", "review", "leave", "replace"}, {"leave", "replace"}
 _HINTS = {
     "m": "mend", "a": "audit", "-": "leave", "=": "retype", "E": "own encoding", "y": "copy", "]": "next",
     "w": "write", "t": "target", "e": "read as", "u": "undo", "f": "findings", "z": "zoom", "Z": "plain view",
     "/": "search",
-    "i": "explain", "p": "preview", "x": "repairs", "q": "quit", "?": "help",
+    "i": "explain", "p": "preview", "x": "repairs",
 }  # fmt: skip
 
 
@@ -40,8 +44,11 @@ class Bench(Navigator):
         Binding(",".join(action.keys), action.name, action.meaning, show=False) for action in ACTIONS
     ]
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, on_leaving: Callable[[], None] | None = None) -> None:
+        """With `on_leaving` it lies over another screen, to which Esc and q go back."""
         super().__init__(desk)
+        self._on_leaving = on_leaving
+        self._following: Following | None = None
         self._top, self._map_row, self._details = Canvas(), Canvas(), Canvas()
         self._panes = PaneArea(desk, self.host.attempt, self.host.guarded)
         self._map = file_map.FileMap()
@@ -50,6 +57,18 @@ class Bench(Navigator):
     def compose(self) -> ComposeResult:
         yield from (self._top, self._panes, self._map_row, self._details)
         yield Footer(compact=True)
+
+    def on_mount(self) -> None:
+        self.set_interval(_WATCH_INTERVAL, self._watch_file)
+
+    def _watch_file(self) -> None:
+        session, following = self.session, self._following
+        if following and session.is_following:
+            # Under a dialog the file stands still.
+            if self.is_active and following.has_news():
+                self.host.guarded(following.catch_up)
+        elif (change := session.source.change()) != session.file_change:
+            self.host.guarded(partial(setattr, session, "file_change", change))
 
     def draw(self) -> None:
         session, (width, height) = self.session, self.app.size
@@ -91,12 +110,17 @@ class Bench(Navigator):
             keys += "y=-E"
         if session.state.zoom is not Zoom.NONE:
             keys += "zZ"
-        if not session.has_taken_plan:
+        if session.is_following or session.file_change == "grew":
+            keys += "F"
+        if not session.has_taken_plan or session.is_packed:
             keys += "m"
         if changes or (cell and cell.finding):
             keys += "=" if changes and changes[-1].is_loss else "-="
         keys += "aw]utzxpefi/" if session.is_converting or session.state.history else "]ftezwa/ipx"
-        return [Hint(key, _HINTS[key]) for key in dict.fromkeys(f"{keys}q?")]
+        meanings = _HINTS | {"F": "stop following" if session.is_following else "follow"}
+        meanings |= {"m": "unpack"} if session.is_packed else {}
+        way_out = Hint("escape", "back") if self._on_leaving else Hint("q", "quit")
+        return [*(Hint(key, meanings[key]) for key in dict.fromkeys(keys)), way_out, Hint("?", "help")]
 
     def is_ready_for(self, key: str) -> bool:
         session, action = self.session, BINDINGS.get(key)
@@ -132,7 +156,11 @@ class Bench(Navigator):
     def action_mend(self) -> None:
         session = self.session
         verdict, remedies = session.survey.verdict, session.next_remedies()
-        if not verdict:
+        if session.is_packed:
+            from mojiscope.tui.model.unpacking import unpack
+
+            unpack(session)
+        elif not verdict:
             session.pursuit = session.start_errand(self._mend_once_known())
         elif verdict.doubt and not session.has_taken_plan:
             from mojiscope.tui.screens.readings import Readings
@@ -173,8 +201,34 @@ class Bench(Navigator):
         return True
 
     def action_quit(self) -> None:
-        if self._may_discard("quit", "q"):
+        if self._on_leaving:
+            self._stop_following()
+            self._on_leaving()
+            self.dismiss()
+        elif self._may_discard("quit", "q"):
             super().action_quit()
+
+    def action_cancel(self) -> None:
+        session, state = self.session, self.session.state
+        is_pursuing = session.pursuit and session.pursuit.is_running
+        if self._on_leaving and not (is_pursuing or session.selection or state.zoom is not Zoom.NONE):
+            self.action_quit()
+        else:
+            super().action_cancel()
+
+    def action_follow(self) -> None:
+        from mojiscope.tui.model.following import Following
+
+        if self.session.is_following:
+            self._stop_following()
+            self.session.say("No longer following; F catches up.", "dim")
+        else:
+            self._following = Following(self.session)
+            self.session.say("Following. The cursor stays at the end until you move it; G goes back.", "good")
+
+    def _stop_following(self) -> None:
+        if self._following:
+            self._following.stop()
 
     def action_leave(self) -> None:
         from mojiscope.tui.model.deciding import leave_here
@@ -193,7 +247,13 @@ class Bench(Navigator):
 
     def action_reload(self) -> None:
         session = self.session
-        if path := session.source.path:
+        if (path := session.source.path) and session.source.packing:
+            from mojiscope.tui.model.unpacking import unpack
+
+            cursor = session.state.cursor
+            session.reload(open_source(path, pipes=False))
+            unpack(session, cursor)
+        elif path:
             dropped = session.reload(open_source(path, pipes=False))
             session.say(
                 f"Reloaded.{' Decisions about places were dropped, since it has changed.' * dropped}", "good"

@@ -16,6 +16,7 @@ from mojiscope.conversion.losses import describe_loss
 from mojiscope.conversion.plan import Plan
 from mojiscope.conversion.run import Outcome
 from mojiscope.diagnose.command_line import command_for
+from mojiscope.document.growing import Growing
 from mojiscope.document.source import proposed_name
 from mojiscope.errors import Problem
 from mojiscope.scan.census import Group
@@ -119,6 +120,10 @@ class Review(ListSheet[Listed]):
         facts = plan_facts(session.document, plan)
         if session.is_arriving:
             facts.append(("Caution", [("The pipe is still open: only what has come is written.", "warning")]))
+        if isinstance(session.source, Growing):
+            facts.append(
+                ("Caution", [("The file may grow on: it is written up to its last whole line.", "warning")])
+            )
         if unmended := session.unmended():
             facts.append(
                 ("Caution", [(f"The copy will still hold {unmended}. Esc, then m mends it.", "warning")])
@@ -198,7 +203,9 @@ class Review(ListSheet[Listed]):
             ]
             return [*remedies, *([Hint("ctrl+g", "go ahead")] if outcome.objection.can_insist else []), close]
         if isinstance(self.session.trial, Problem):
-            return [Hint("escape", "close; then R reloads") if self.session.source.change() else close]
+            return [
+                Hint("escape", "close; then R reloads, F follows") if self.session.source.change() else close
+            ]
         visit = [Hint("down", "visit", "↑↓")] if self.listing.items else []
         visit += [Hint("pagedown", "more")] if self._facts.overflows else []
         if outcome and outcome.stopped_by_losses:

@@ -11,6 +11,9 @@ StyleName = Literal[
     "error", "warning", "note", "changed", "match", "selected", "cursor", "marker", "payload", "lit", "wrong",
 ]  # fmt: skip
 
+# What became of a file in a folder.
+RESULT_STYLES: dict[str, StyleName] = {"mended": "good", "clean": "", "unsure": "caution", "stopped": "bad"}
+
 
 class Link(NamedTuple):
     """The style of something that can be clicked."""

@@ -1,26 +1,20 @@
 """Running a command over many files, on all cores and in order, so that one bad file does not stop the others."""
 
 import os
-import stat
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing, suppress
+from collections.abc import Callable
+from contextlib import closing
 from typing import NamedTuple
 
 from mojiscope.document.pages import Document
 from mojiscope.document.source import STDIN, Source, open_source
 from mojiscope.errors import Problem
-from mojiscope.system.long_paths import status_of
-from mojiscope.system.parallel import core_count, forking, ordered_map
+from mojiscope.tree.sharing import small_files
 from mojiscope.tree.text_or_not import is_binary
 from mojiscope.tree.walk import Found, Walk
-from mojiscope.tui.cli.console import Recording, complain, progress_bar, recorded, replay, say
+from mojiscope.tui.cli.console import complain, progress_bar, recorded, replay, say
 from mojiscope.unicode.characters import plural
-
-# A larger file has all cores to itself, and what is said of it is not held back.
-_LARGE = 4 << 20
-_MOST_PER_TASK, _TASKS_PER_CORE = 64, 16
 
 
 class Done(NamedTuple):
@@ -59,8 +53,8 @@ class Totals:
                 say((f"files by {name}: ", "label"), ", ".join(f"{key} {count:,}" for key, count in ranked))
 
 
-def opened(path: str, options: Namespace) -> Source:
-    source = open_source(path)
+def opened(path: str, options: Namespace, *, pipes: bool = True) -> Source:
+    source = open_source(path, pipes=pipes)
     if not options.unpack:
         return source
     from mojiscope.document.packed import unpacked
@@ -91,34 +85,13 @@ class Files:
             self.totals.status = 2
 
     def run(self, handle: Callable[[Source, Found], Done]) -> Totals:
-        size = max(min(len(self.found) // (core_count() * _TASKS_PER_CORE), _MOST_PER_TASK), 1)
-        tasks = [self.found[first : first + size] for first in range(0, len(self.found), size)]
-
-        def work(task: Sequence[Found]) -> list[tuple[Done, Recording] | None]:
-            with forking(False):
-                return [
-                    recorded(self._one, found, handle) if _is_small(found.path) else None for found in task
-                ]
-
-        if len(tasks) < 2:
-            results: Iterable[list[tuple[Done, Recording] | None]] = ([None] * len(task) for task in tasks)
-            self._report(tasks, results, handle)
-        else:
-            with closing(ordered_map(work, tasks, worthwhile=4, cleans_up=True)) as results:
-                self._report(tasks, results, handle)
-        return self.totals
-
-    def _report(
-        self,
-        tasks: list[list[Found]],
-        results: Iterable[list[tuple[Done, Recording] | None]],
-        handle: Callable[[Source, Found], Done],
-    ) -> None:
-        for task, answers in zip(tasks, results, strict=True):
-            for found, answer in zip(task, answers, strict=True):
+        """What is said of a large file is not held back."""
+        with closing(small_files(lambda found: recorded(self._one, found, handle), self.found)) as answers:
+            for found, answer in zip(self.found, answers, strict=True):
                 if answer:
-                    replay(answer[1])
-                self.totals.add(answer[0] if answer else self._one(found, handle))
+                    replay(answer[0][1])
+                self.totals.add(answer[0][0] if answer else self._one(found, handle))
+        return self.totals
 
     def _one(self, found: Found, handle: Callable[[Source, Found], Done]) -> Done:
         try:
@@ -129,10 +102,3 @@ class Files:
         except Problem as problem:
             complain_about(found.path, problem)
             return Done(2)
-
-
-def _is_small(path: str) -> bool:
-    with suppress(OSError, ValueError):
-        status = status_of(path)
-        return path != STDIN and stat.S_ISREG(status.st_mode) and status.st_size <= _LARGE
-    return False

@@ -46,12 +46,16 @@ def _row(session: Session) -> Row:
         return [
             (f"The file {session.file_change} since it was opened. ", "bad"),
             press("R"),
-            (" to reload.", ""),
+            (" to reload, F to follow it." if session.file_change == "grew" else " to reload.", ""),
         ]
     if failure := session.survey.failure:
         return [(f"The scan stopped: {failure}. ", "bad"), press("R"), (" to scan again.", "")]
     if session.is_arriving:
         return [("Data is still arriving from the pipe.", "dim")]
+    if session.is_packed:
+        return [press("m"), (" to unpack this file and inspect its content.", "")]
+    if flaw := session.source.flaw:
+        return [(f"{flaw} ", "bad"), *(_verdict_row(session, verdict) if verdict and verdict.plan else [])]
     if outcome and outcome.lost_total and plan.stops_at(0, outcome.lost_total) and session.has_taken_plan:
         lacks = f"{plan.charset_for(session.document.charset).name} lacks {plural(len(outcome.lost), 'character')}. "
         wider = wording.ways_to_lose_nothing(outcome.lossless_options)

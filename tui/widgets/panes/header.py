@@ -21,7 +21,11 @@ def draw(session: Session, width: int) -> list[Row]:
     ]
     counts = [f"{kind.upper()} {count:,}" for kind, count in total.newlines.items() if count]
     newlines: Row = [("  ".join(counts) or ("no line ends" if survey.is_scanned else ""), ""), (" ", "")]
-    size: Row = [(f"  {size_in_words(document.size)}  ", "")]
+    packing = f" unpacked from {document.source.packing}" if document.source.packing else ""
+    size: Row = [
+        (f"  {size_in_words(document.size)}{packing}  ", ""),
+        ("following  " * session.is_following, "good"),
+    ]
     status = _status(session)
     rest = [*size, *reading, ("   ", ""), *newlines] if width >= _ONE_ROW else size
     name = "standard input" if document.source.name == "-" else document.source.name
