@@ -20,9 +20,9 @@ def looks_like_data(facts: Facts) -> bool:
         head = head[: region.start] + head[region.end :]
     if len(set(head).intersection(CONTROLS)) < _LEAST_KINDS or control_count(head) < len(head) // 25:
         return False
-    return not any(_is_printable(head.decode(form.codec, "replace")[:-1]) for form in UNICODE_FORMS[1:])
+    return not any(is_printable(head.decode(form.codec, "replace")[:-1]) for form in UNICODE_FORMS[1:])
 
 
-def _is_printable(text: str) -> bool:
+def is_printable(text: str) -> bool:
     """Random 16-bit units hit surrogates, private use and unassigned code points; text does not."""
     return "\ufffd" not in text and sum(not (c.isprintable() or c.isspace()) for c in text) <= len(text) // 50
