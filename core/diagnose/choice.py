@@ -31,6 +31,7 @@ class Explanation(NamedTuple):
     excess: float  # how much worse than good text is the worst history's result
     unexplained_share: float  # of the tokens
     texts: tuple[str, ...]  # of the tokens
+    standing: tuple[str, ...]  # the same, under the first history, which changes nothing
     token_histories: tuple[History, ...]
     has_words: bool  # or is only a table of letters
 
@@ -125,6 +126,7 @@ class Chooser:
             max(self._fits.excesses(members).values(), default=0),
             float(fit.is_faulty.mean()),
             tuple(texts),
+            tuple(self._fits.standing),
             tuple(self._fits.histories[number] for number in fit.token_histories),
             has_words,
         )

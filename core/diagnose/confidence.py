@@ -55,6 +55,8 @@ def doubt_about(planned: Planned) -> str | None:
         return _NO_WORDS
     if any(_is_far_fetched(history, planned) for history in best.histories):
         return _TOO_LITTLE
+    if _rests_on_little(planned, best):
+        return _TOO_LITTLE
     if is_changed and any(rival.cost - best.cost < _lead_needed(best, rival) for rival in selection.rivals):
         return _TOO_LITTLE
     if trial.doubt_count * _LINES_PER_DOUBT > trial.changed_lines.total():
@@ -67,6 +69,22 @@ def _is_far_fetched(history: History, planned: Planned) -> bool:
     lines = planned.trial.changed_lines[history]
     is_rare = history.is_mojibake and history.original is not UTF8 and Prices().of(history) > _RARE_HISTORY
     return is_rare and lines < _FEW_LINES and lines < _SMALL_SHARE * planned.trial.lines
+
+
+def _rests_on_little(planned: Planned, best: "Explanation") -> bool:
+    from mojiscope.diagnose.evidence import is_thin
+
+    return any(is_thin(history, best, planned.trial.lines) for history in best.histories)
+
+
+def is_mere_guess(planned: Planned) -> bool:
+    """Whether the plan is unsure, and all its mojibake too faint to tell someone who has not asked for a repair."""
+    if not (planned.selection and planned.repair.has_mojibake and doubt_about(planned)):
+        return False
+    from mojiscope.diagnose.evidence import is_faint
+
+    best = planned.selection.best
+    return all(is_faint(history, best) for history in best.histories if history.is_mojibake)
 
 
 def _is_table_of_letters(planned: Planned, best: "Explanation") -> bool:

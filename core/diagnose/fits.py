@@ -41,6 +41,7 @@ class Fits:
         self.own_prices = [prices.of(history) for history in histories]
         self._is_self_evident = np.array([one.is_self_evident and one.original is UTF8 for one in histories])
         self.weighing = weighing = Weighing(lines, histories)
+        self.standing = [weighing.texts[number] for number in weighing.text_numbers[:, 0]]
         self._weights = _weights([token[0] for token in weighing.tokens])
         self.languages = self._likely_languages()
         self.costs = weighing.token_costs(self.languages)

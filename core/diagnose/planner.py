@@ -32,7 +32,7 @@ class Planned(NamedTuple):
     document: Document  # as the repair reads it
     repair: Repair
     trial: Trial
-    selection: "Selection | None"  # None if nothing needed weighing
+    selection: "Selection | None"  # None if nothing needed weighing, or the label decided
     frames: list[Frame]
     is_whole: bool  # whether the trial saw every page
     is_settled: bool  # by the user
@@ -52,7 +52,7 @@ class Planner:
         self._given, self._plan, self._pages = document, plan, pages
         self._opening: Trial | None = None  # of the first pages as they stand
 
-    def diagnose(self) -> Planned:
+    def diagnose(self, *, finds_mojibake: bool = True) -> Planned:
         """All that is wrong with the file."""
         found = frames(Facts(self._given), self._prices)
         document, repair = self._given, Repair()
@@ -63,9 +63,21 @@ class Planner:
         document, repair = _with_narrow_text(document, repair)
         finds_readings = document.charset is UTF8 and not (self._given.reading.chosen or repair.wrapping)
         finds_readings = finds_readings and not self._plan.fallback
-        return self._search(document, repair, MENDER_STEPS, finds_readings=finds_readings)._replace(
-            frames=found
-        )
+        planned = self._search(
+            document, repair, MENDER_STEPS, finds_readings=finds_readings, finds_mojibake=finds_mojibake
+        )._replace(frames=found)
+        is_open = finds_readings and not (found or planned.is_settled or document.reading.bom)
+        return self._by_label(planned) if is_open and planned.selection and self._prices.labelled else planned
+
+    def _by_label(self, planned: Planned) -> Planned:
+        from mojiscope.diagnose.labelled import deciding_label
+
+        document, pages = planned.document, self._all_pages(planned.document)
+        if not (history := deciding_label(planned, pages, self._prices)):
+            return planned
+        repair = self._calibrated(document, planned.repair, MENDER_STEPS, (history,))
+        trial = self._try(document, repair, MENDER_STEPS, pages)
+        return planned._replace(repair=repair, trial=trial, selection=None)
 
     def settle(self) -> Repair:
         """All that the plan asks for, and nothing else."""
@@ -103,21 +115,35 @@ class Planner:
     def _first_pages(self, document: Document) -> list[int]:
         return spread(document.page_count, FIRST_PAGES)
 
+    def _all_pages(self, document: Document) -> Sequence[int]:
+        if self._pages is None:
+            return range(document.page_count)
+        return sorted({*self._first_pages(document), *self._pages})
+
     def _try(self, document: Document, repair: Repair, steps: frozenset[Code], pages: Sequence[int]) -> Trial:
         return try_out(Facts(document, repair=repair).mender_for(steps), pages, self._progress)
 
     def _search(
-        self, document: Document, repair: Repair, steps: frozenset[Code], *, finds_readings: bool
+        self,
+        document: Document,
+        repair: Repair,
+        steps: frozenset[Code],
+        *,
+        finds_readings: bool,
+        finds_mojibake: bool = True,
     ) -> Planned:
-        first = self._first_pages(document)
-        pages = range(document.page_count) if self._pages is None else sorted({*first, *self._pages})
+        first, pages = self._first_pages(document), self._all_pages(document)
         trial = self._opening = self._try(document, repair, steps, first)
         required = self._required(document, any_fallback=steps == MENDER_STEPS)
         is_settled = bool(self._plan.histories)
         if finds_readings and (document.reading.bom or trial.codes[Code.UTF16_REGION]):
             required = required or (AS_IT_STANDS,)  # some of the text is known to need no other reading
         scope = Scope(
-            self._prices, required, finds_readings and not is_settled, not is_settled, document.charset
+            self._prices,
+            required,
+            finds_readings and not is_settled,
+            finds_mojibake and not is_settled,
+            document.charset,
         )
         lines, selection = list[bytes](), None
         # Someone who asks for a repair has a reason, so then even ordinary text is weighed.

@@ -56,6 +56,7 @@ _WEAR = {Wear.NONE: 0.0, Wear.SPACES: 4.0, Wear.SQUEEZED: 0.5, Wear.LOST: 5.0}
 _FURTHER, _FURTHER_OF_A_KIND = 2.0, 9.0
 # What a file's own label takes off. A Western one is often just a template's default.
 _LABEL, _WIDER_THAN_LABEL, _DEFAULT_LABEL = 8.0, 6.0, 2.0
+DEFAULT_LABELS = frozenset({"iso-8859-1", "windows-1252"})
 # What is taken off when the user has said that there is mojibake.
 _ASKED_FOR = 4.0
 
@@ -86,7 +87,7 @@ class Prices(NamedTuple):
                 charset in supersets(label)[:1] for label in self.labelled if label.name in NARROWER
             )
             return -_WIDER_THAN_LABEL if is_wider else rarity(charset)
-        return -(_DEFAULT_LABEL if charset.name in ("iso-8859-1", "windows-1252") else _LABEL)
+        return -(_DEFAULT_LABEL if charset.name in DEFAULT_LABELS else _LABEL)
 
     def of(self, history: History) -> float:
         price = 0.0 if history.saved_as is UTF8 else _NOT_UTF8 + self.of_encoding(history.saved_as)

@@ -16,7 +16,7 @@ from mojiscope.language.typography import LETTERS, VOWEL_POINT, shape_of
 
 # Of the changed tokens, the share that must hold a word, and the share with a ruled line that shows a drawing.
 _WORDED, _RULED = 0.3, 0.1
-_LEAST_TABLE, _ENOUGH_WORDS = 5, 10
+LEAST_TABLE, _ENOUGH_WORDS = 5, 10
 # Letters in a language's own order cost less than they do singly, and in any other order more. Names are between.
 _ANY_TEXT, _ANY_WORD, _ANY_ORDER = 5.0, 4.0, 0.5
 _MOST_PER_LETTER, _MOST_PER_WIDE_LETTER = 4.0, 8.0
@@ -27,7 +27,16 @@ _PROSE = 3.0  # the lead is less where a fifth of the lines go beyond ASCII
 _WORD = re.compile(f"[{LETTERS}][{LETTERS}{VOWEL_POINT}']*")
 _RULED_LINE = re.compile(r"([\u2500-\u259f])\1\1")
 _CAPITAL_IN_WORD = re.compile("[aecg][ECG]")
-_C1_CONTROL = re.compile("[\x80-\x9f]")
+C1_CONTROL = re.compile("[\x80-\x9f]")
+# Text pasted from a PDF has its accents beside their letters.
+_ACCENTED = {
+    "¨": "aeiouy", "´": "aeiouycnsz", "ˆ": "aeiou", "˜": "ano", "¸": "cst", "ˇ": "cdenrstz",
+    "¯": "aeiou", "˘": "agu", "˙": "ez", "˚": "au", "˝": "ou", "˛": "ae",
+}  # fmt: skip
+_LOOSE_ACCENT = re.compile(
+    "|".join(f"{accent}[{letters}]|[{letters}]{accent}" for accent, letters in _ACCENTED.items()),
+    re.IGNORECASE,
+)
 
 
 def gives_language(before: Sequence[str], after: Sequence[str], price: float, lead: float) -> bool:
@@ -36,8 +45,10 @@ def gives_language(before: Sequence[str], after: Sequence[str], price: float, le
     New words must be cheaper by `lead` than their letters in any order.
     """
     changes = list({old: (old, new) for old, new in zip(before, after, strict=True) if old != new}.values())
-    if any(_C1_CONTROL.search(old) for old, _ in changes):
+    if any(C1_CONTROL.search(old) for old, _ in changes):
         return True  # whatever this was, it is not right as it stands
+    if changes and all(_only_takes_accents(old, new) for old, new in changes):
+        return False
     if sum(bool(_RULED_LINE.search(old)) for old, _ in changes) > _RULED * len(changes):
         return False
     found = [list(_changed_words(old, new)) for old, new in changes]
@@ -58,12 +69,19 @@ def is_wordless(texts: Sequence[str]) -> bool:
     """Whether tokens are a table of letters and symbols, which reads as well in one encoding as in another."""
     distinct = [text for text in dict.fromkeys(texts) if not text.isascii()]
     worded = len(list(islice(filter(has_word, distinct), _ENOUGH_WORDS)))
-    return len(distinct) >= _LEAST_TABLE and worded < min(_WORDED * len(distinct), _ENOUGH_WORDS)
+    return len(distinct) >= LEAST_TABLE and worded < min(_WORDED * len(distinct), _ENOUGH_WORDS)
 
 
 @lru_cache(maxsize=1 << 10)
 def has_word(text: str) -> bool:
     return any(not word.isascii() for word in _changed_words("", text))
+
+
+def _only_takes_accents(old: str, new: str) -> bool:
+    loose = {at for pair in _LOOSE_ACCENT.finditer(old) for at in range(*pair.span())}
+    if len(old) != len(new):
+        return bool(loose) and _LOOSE_ACCENT.sub("", old).isascii()
+    return all(at in loose for at in range(len(old)) if old[at] != new[at])
 
 
 def _letters(text: str) -> set[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from mojiscope.charsets.aliases import Choice
 from mojiscope.charsets.table import CHARSETS, UTF8, Family, supersets
@@ -16,6 +17,9 @@ from mojiscope.rules.surroundings import first_line
 from mojiscope.scan.examine import SIEVE_SIZE, Examiner, describe, refusal
 from mojiscope.scan.index import Index
 from mojiscope.scan.queries import by_page
+
+if TYPE_CHECKING:
+    from mojiscope.diagnose.planner import Planned
 
 # Of a large file: the pages with findings, those that the sieve suspects, and any.
 _PAGES_OF_EACH_KIND = 96
@@ -79,8 +83,6 @@ def _looks_odd(index: Index, pages: list[int]) -> bool:
 
 
 def _planned(examiner: Examiner, index: Index, pages: list[int]) -> Verdict | None:
-    from mojiscope.conversion.plan import Plan
-    from mojiscope.diagnose.planner import Planner
     from mojiscope.diagnose.story import tell
 
     document = examiner.document
@@ -88,10 +90,21 @@ def _planned(examiner: Examiner, index: Index, pages: list[int]) -> Verdict | No
         return Verdict(Diagnosis.NOT_TEXT, NOT_TEXT) if index.total.invalid or index.counts else None
     if widened := _by_a_superset(examiner, index):
         return widened
-    verdict = tell(Planner(document, Plan(), pages).diagnose(), document)
+    verdict = tell(_unasked(document, pages), document)
     if document.reading.chosen and not document.reading.bom and (verdict or index.counts[Code.NUL]):
         return _against_the_choice(document, index, verdict) or verdict
     return verdict
+
+
+def _unasked(document: Document, pages: list[int]) -> "Planned":
+    """A guess that `mend` would offer is no ground for a warning."""
+    from mojiscope.conversion.plan import Plan
+    from mojiscope.diagnose.confidence import is_mere_guess
+    from mojiscope.diagnose.planner import Planner
+
+    planner = Planner(document, Plan(), pages)
+    planned = planner.diagnose()
+    return planner.diagnose(finds_mojibake=False) if is_mere_guess(planned) else planned
 
 
 def _by_a_superset(examiner: Examiner, index: Index) -> Verdict | None:
@@ -124,12 +137,10 @@ def is_data(facts: Facts) -> bool:
 
 def _against_the_choice(document: Document, index: Index, own: Verdict | None) -> Verdict | None:
     """What the file is, if that is not what the user took it for."""
-    from mojiscope.conversion.plan import Plan
-    from mojiscope.diagnose.planner import Planner
     from mojiscope.diagnose.story import tell
 
     charset, unchosen = document.charset, Document(document.source)
-    planned = Planner(unchosen, Plan(), _telling_pages(index)).diagnose()
+    planned = _unasked(unchosen, _telling_pages(index))
     verdict = tell(planned, unchosen)
     as_utf8 = Remedy(Setting.SOURCE, UTF8.name)
     if not verdict:

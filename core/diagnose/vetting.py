@@ -5,6 +5,7 @@ from collections import Counter
 from math import log
 
 from mojiscope.charsets.table import UTF8
+from mojiscope.diagnose.evidence import Changes, changes_of, is_only_wear
 from mojiscope.diagnose.fits import Fits, Members
 from mojiscope.diagnose.proof import gives_language, has_word
 from mojiscope.history.model import AS_IT_STANDS
@@ -13,6 +14,8 @@ from mojiscope.unicode.vector import np
 
 # Only this share of that, to show that valid text is mojibake where its shape does not.
 _KNOWN_LANGUAGE = 0.8
+# One character of the scripts from Armenian to N'Ko. In a Western page, that is a capital or ß before punctuation.
+_LONE_EASTERN = re.compile("(?<![\u0530-\u07ff])[\u0530-\u07ff](?![\u0530-\u07ff])")
 
 
 def unproven(fits: Fits, members: Members) -> list[Members]:
@@ -58,11 +61,29 @@ def _improves_on(fits: Fits, main: int, number: int, members: Members, saves_muc
     return (saves_much or is_latin) and gives_language(before, after, 0, 0)
 
 
+def _lists_letters(tokens: list[str], changes: Changes) -> bool:
+    """Whether the changes are to single letters among others, as in an alphabet or a keymap."""
+    capitals = {word for token in tokens for word in re.findall(r"\w+", token) if len(word) == 1}
+    if sum(word.isupper() and not word.isascii() for word in capitals) < 2:
+        return False
+    return not any(re.search(r"\w[^\0-\x7f] ", old) for old, _ in changes)
+
+
+def _strands_characters(old: str, new: str) -> bool:
+    """Whether all that it makes is lone characters of another script, in a word of Latin letters."""
+    has_one_by_latin = any(re.search("[A-Za-z]", word) and _LONE_EASTERN.search(word) for word in new.split())
+    return has_one_by_latin and set(_LONE_EASTERN.sub("", new)) <= set(old)
+
+
 def _is_proven(fits: Fits, members: Members, number: int) -> bool:
     """By the shape of UTF-8, or else by words. The first history is the one that changes nothing."""
     is_taken = fits.fit(members).token_histories == number
     before, after = fits.texts_under(0, is_taken), fits.texts_under(number, is_taken)
-    steps = fits.histories[number].misreadings
+    steps, changes = fits.histories[number].misreadings, changes_of(before, after)
+    if is_only_wear(fits.histories[number], changes) and _lists_letters(fits.standing, changes):
+        return False
+    if changes and all(_strands_characters(old, new) for old, new in changes):
+        return False
     # Any one wide character is two bytes that may be UTF-8, but it takes several to make another.
     has_shape = (
         all(step.read_as.is_single_byte for step in steps) or max("".join(after), default="") >= "\u0800"

@@ -79,7 +79,7 @@ def _changes(run: bytes, history: History) -> list[_Change]:
         # What is the same at either end is no part of the change, unless it is all that is left, as of a misread ©.
         lead = shared_start(before, after[:-1])
         tail = shared_start(before[lead + 1 :][::-1], after[lead + 1 :][::-1])
-        # The ¡ of Â¡ is the same too, but the Â means nothing without it.
+        # A misread ¡ ends in ¡ too, but the letter before that means nothing without it.
         while tail and is_flawless(undone) and not is_flawless(undo(before[:-tail].encode(), history)):
             tail -= 1
     start, end = decoder.locator(run, before)(lead, len(before) - tail)
