@@ -14,6 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mojiscope
+from mojiscope.diagnose import strings
 from tests import support
 from tests.prose import FRENCH, MOJIBAKE, RUSSIAN, TREE, UNSURE
 
@@ -129,6 +130,22 @@ def test_a_file_that_changes_under_a_stream_is_an_error(folder):
 )
 def test_fix_text_leaves_good_text_alone(words):
     assert mojiscope.fix_text(text := " ".join(words)) == text
+
+
+@given(
+    st.lists(
+        st.sampled_from([*FRENCH.split(), *RUSSIAN.split(), "Łódź", "東京", "don’t", "CAFÉ"]),
+        min_size=2,
+        max_size=5,
+    ),
+    st.lists(st.sampled_from(["latin-1", "cp1252", "cp1250", "mac-roman"]), min_size=1, max_size=2),
+)
+def test_the_quick_way_of_fix_text_gives_what_the_planner_would(words, misreadings):
+    text = " ".join(words)
+    for name in misreadings:
+        text = text.encode().decode(name, "replace")
+    if quick := strings._plainly_undone(text):
+        assert quick == strings._as_planned(text)
 
 
 def test_fix_text_changes_nothing_but_the_mojibake():

@@ -1,5 +1,6 @@
 """A pipe as a series of small documents, each of the whole lines that have arrived."""
 
+import gc
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from mojiscope.document.tally import Position, Tally, tally
 # A line that is longer than this is passed on in parts.
 _LONGEST_LINE = 1 << 20
 _LONGEST_BOM = 4
+# A document and its blocks refer to each other. They are too few for Python to collect by itself, and large.
+_COLLECTED_EVERY = 3 << 20
 
 
 class Batch(NamedTuple):
@@ -59,6 +62,8 @@ def batches(name: str, read: Callable[[], bytes], choice: Choice | None) -> Iter
             whole = Document(Source(name, (lead + held)[:end]), document.reading)
             yield Batch(whole, len(lead), offset, before)
             before = before.then(tally(whole.between(max(len(lead), whole.start), end)))
+            if (offset + end - len(lead)) // _COLLECTED_EVERY > offset // _COLLECTED_EVERY:
+                gc.collect()
             offset, held = offset + end - len(lead), held[end - len(lead) :]
             reading = document.reading._replace(bom=b"")
             lead = document.seams.lf + document.seams.state_at(end)

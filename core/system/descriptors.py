@@ -1,6 +1,9 @@
 """Reads and writes that finish. One system call may do only part, or nothing if the descriptor is non-blocking."""
 
 import os
+import time
+
+_PAUSE, _MOST_DELAY = 0.001, 0.03  # seconds
 
 
 class Descriptor:
@@ -33,6 +36,18 @@ def read_some(descriptor: int, most: int) -> bytes:
             from select import select
 
             select([descriptor], [], [])
+
+
+def read_arrived(descriptor: int, most: int) -> bytes:
+    """As `read_some`, with what follows hard upon it. A pipe holds little, and its writer needs a moment to go on."""
+    from select import select
+
+    data, deadline = bytearray(read_some(descriptor, most)), time.monotonic() + _MOST_DELAY
+    while 0 < len(data) < most and time.monotonic() < deadline and select([descriptor], [], [], _PAUSE)[0]:
+        if not (more := read_some(descriptor, most - len(data))):
+            break
+        data += more
+    return bytes(data)
 
 
 def read_at(descriptor: int, start: int, length: int) -> bytes:

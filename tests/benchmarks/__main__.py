@@ -7,18 +7,21 @@ from functools import partial
 from pathlib import Path
 
 from mojiscope.system.parallel import core_count
-from tests.benchmarks import commands, screen
+from tests.benchmarks import commands, many, screen
 from tests.benchmarks.texts import Files
 
 parser = argparse.ArgumentParser("python -m tests.benchmarks", description=__doc__)
-parser.add_argument("parts", nargs="*", help="check, convert, small, growth, screen (default: all)")
+parser.add_argument("parts", nargs="*", help="check, convert, small, growth, many, screen (default: all)")
 parser.add_argument("--hexabyte", help="the hexabyte command, installed in a venv of its own")
 parser.add_argument("--seed", type=int, default=1)
 parser.add_argument("--runs", type=int, default=5)
 parser.add_argument("--scale", type=float, default=1, help="multiplies the size of every large file")
 options = parser.parse_args()
 
-parts = {part.__name__: part for part in (commands.check, commands.convert, commands.small, commands.growth)}
+parts = {
+    part.__name__: part
+    for part in (commands.check, commands.convert, commands.small, commands.growth, many.many)
+}
 parts["screen"] = partial(screen.screen, hexabyte=options.hexabyte)
 print(f"Python {platform.python_version()}, {core_count()} cores, seed {options.seed}")
 for name in options.parts or parts:

@@ -56,8 +56,12 @@ class Bench:
         ]
 
     def row(self, work, words, peers, target, status=0, runs=None):
-        ours, *others = self.race([[COMMAND, *words], *peers.values()], runs)
-        assert ours.status == status, f"{work}: exit {ours.status}"
+        return self.compare(work, [COMMAND, *words], peers, target, status, runs)
+
+    def compare(self, work, command, peers, target, status=0, runs=None):
+        """A `status` of None allows findings or none."""
+        ours, *others = self.race([command, *peers.values()], runs)
+        assert ours.status in ((0, 1) if status is None else (status,)), f"{work}: exit {ours.status}"
         name, best = min(zip(peers, others, strict=True), key=lambda peer: peer[1].seconds)
         ratio = best.seconds / ours.seconds
         goal = f"{target:.2f}× {'met' if ratio >= target else 'missed'}" if target else ""
@@ -66,14 +70,14 @@ class Bench:
         return others
 
 
-def _heading():
+def heading():
     print(
         "\n| Work | Seconds | CPU s | MB | Best peer, seconds | Speed | Target |\n|---|--:|--:|--:|--:|--:|---|"
     )
 
 
 def check(bench):
-    _heading()
+    heading()
     for script in SCRIPTS:
         path = bench.files.prose(script, 1024)
         for level, target in (("error", 2), ("warning", 1.5)):
@@ -102,7 +106,7 @@ def check(bench):
 
 
 def convert(bench):
-    _heading()
+    heading()
     wide = [
         (script, *pair)
         for script in ("latin", "cjk")
@@ -139,7 +143,7 @@ def convert(bench):
 
 
 def small(bench):
-    _heading()
+    heading()
     folder, rng = bench.files.folder / "many", random.Random(bench.files.seed)
     folder.mkdir()
     lines = {

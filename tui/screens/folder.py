@@ -76,7 +76,7 @@ class FolderScreen(FileTable):
         self.top.show([self._title(width), self._totals()])
         is_wide, arrow = width >= _WIDE, "↓" if folder.is_reversed else "↑"
         self._name_width = max((width - 50) * 2 // 5 if is_wide else width - 60, 12)
-        widths = (self._name_width + 2, 9, 12, 14 if is_wide else 9, 11 if is_wide else 6)
+        widths = (self._name_width + 2, 8, 12, 14 if is_wide else 9, 11 if is_wide else 6)
         titles = ("  File", "Size", "Encoding", "Story", "Confidence" if is_wide else "Conf.")
         columns = [
             Column(title + arrow * (order == folder.order), size)
@@ -114,7 +114,7 @@ class FolderScreen(FileTable):
         style: StyleName = "caution" if outline.is_mendable else "" if outline.story == "clean" else "bad"
         return (
             [("x " if entry.is_ticked else "  ", "good"), (self.name_of(entry, self._name_width), "")],
-            [(f"{size_in_words(outline.size):>9}", "")],
+            [(size_in_words(outline.size).replace("bytes", "B").rjust(8), "")],
             [(outline.encoding, "")],
             [(outline.story, style)],
             [("yours", "good") if entry.session else (outline.confidence, style)],

@@ -16,7 +16,7 @@ from mojiscope.document.declared import DECLARED
 from mojiscope.document.source import STDIN
 from mojiscope.document.tally import Position
 from mojiscope.errors import Problem
-from mojiscope.system.descriptors import read_some, write_all
+from mojiscope.system.descriptors import read_arrived, write_all
 from mojiscope.tui.cli.console import print_json, remark
 from mojiscope.unicode.characters import plural
 from mojiscope.unicode.safe_text import SHOWN_AS_THEY_ARE, visible
@@ -25,7 +25,8 @@ if TYPE_CHECKING:
     from mojiscope.conversion.run import Outcome
     from mojiscope.conversion.streaming import Step
 
-_CHUNK = 1 << 19
+# The most that is taken at once. Judging a batch costs much the same at any size, while converting likes the cache.
+_CHECKED, _CONVERTED = 4 << 20, 1 << 19
 _MOST_KEPT = 1000  # losses, for the JSON report
 # These say something of a whole file, which a stream never is.
 _WHOLE_FILE_CODES = frozenset({Code.DECLARATION_MISMATCH, Code.MIXED_NEWLINES, Code.DOS_EOF})
@@ -42,7 +43,7 @@ def _refuse(options: Namespace, *names: str) -> None:
 
 
 @contextmanager
-def _batches(options: Namespace) -> Iterator[tuple[str, Iterator[Batch]]]:
+def _batches(options: Namespace, most: int) -> Iterator[tuple[str, Iterator[Batch]]]:
     if len(options.paths) > 1:
         raise Problem("--stream reads one pipe or file; join several with cat")
     name = options.paths[0] if options.paths else STDIN
@@ -53,7 +54,7 @@ def _batches(options: Namespace) -> Iterator[tuple[str, Iterator[Batch]]]:
                 name if name != STDIN else "/dev/stdin"
             ):
                 raise Problem(f"standard output is {name} itself, which would never end; write another file")
-            yield name, batches(name, partial(read_some, pipe.fileno(), _CHUNK), choice)
+            yield name, batches(name, partial(read_arrived, pipe.fileno(), most), choice)
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         raise Problem(f"cannot read {name}: {error.strerror}; check the path") from None
 
@@ -71,7 +72,7 @@ def check(options: Namespace) -> int:
         options.max_findings or sys.maxsize,
     )
     status = 0
-    with _batches(options) as (name, arriving):
+    with _batches(options, _CHECKED) as (name, arriving):
         for batch in arriving:
             report = Report(batch.document, Severity[options.level.upper()], ignored, lines=False)
             status |= report.has_findings
@@ -97,7 +98,7 @@ def convert(options: Namespace) -> int:
     plan, total, last = plan_of(options), Outcome(is_unchanged=True), None
     require_streamable(plan)
     size, sink = 0, _Sink(options)
-    with _batches(options) as (name, arriving):
+    with _batches(options, _CONVERTED) as (name, arriving):
         for last in convert_stream(arriving, plan, sink.write):
             sink.show(last)
             _list_losses(name, last, options, listed=total.loss_count)
