@@ -1,9 +1,11 @@
-"""Whether a file's own label may decide its encoding, because its text cannot."""
+"""Whether a file's own label or name may decide its encoding, because its text cannot."""
 
+import os
 import re
 from collections.abc import Sequence
 
-from mojiscope.charsets.table import Family
+from mojiscope.charsets.aliases import find
+from mojiscope.charsets.table import Charset, Family
 from mojiscope.diagnose.confidence import SURE_MARGIN, doubt_about
 from mojiscope.diagnose.planner import Planned
 from mojiscope.diagnose.prices import DEFAULT_LABELS, Prices, Scope
@@ -22,23 +24,35 @@ _MAY_BE_WORD = re.compile(rb"[\x80-\xff][A-Za-z\x80-\xff]|[A-Za-z][\x80-\xff]")
 # In a table of letters, these are two keys and no word.
 _KEY_PAIR = re.compile(rb"[!-~].|.[!-~]|(.)\1")
 _WORD = re.compile(f"H[{LETTERS}]*|[{LETTERS}]{{2,}}")
+_PAGE_NAME = re.compile(
+    r"(?i)(?<![a-z0-9])(?:(?:cp|windows-)[0-9]{3,4}|iso-?8859-[0-9]+|latin[0-9]|koi8-[ru])(?![a-z0-9])"
+)
+
+
+def _in_name(document: Document) -> list[Charset]:
+    """As in greek_cp737.vim. A name with two, such as cp437-to-latin1.txt, says nothing."""
+    names = _PAGE_NAME.findall(os.path.basename(document.source.content_name))
+    return [choice.charset for name in names if (choice := find(name))] if len(names) == 1 else []
 
 
 def deciding_label(planned: Planned, pages: Sequence[int], prices: Prices) -> History | None:
     """The label's reading, if that is sound on these pages and no other gives words against it."""
     document, histories = planned.document, planned.repair.histories
-    if not (planned.selection and prices.labelled) or planned.trial.codes:
+    named = prices.labelled or _in_name(document)
+    if not (planned.selection and named) or planned.trial.codes:
         return None
-    (charset,) = prices.labelled
+    (charset,) = named
     labelled = History(charset)
     if charset.family not in (Family.SINGLE_BYTE, Family.MULTI_BYTE):
         return None
-    if (histories == (labelled,) or charset.name in DEFAULT_LABELS) and not doubt_about(planned):
+    is_weak = charset.name in DEFAULT_LABELS or not prices.labelled
+    if (histories == (labelled,) or is_weak) and not doubt_about(planned):
         return None
     labels = find_labels(document)
     if any(label.choice.charset is not charset for label in labels):
         return None
-    reach = [range(labels[0].end), *(label.reach for label in labels)]
+    reach = [range(labels[0].end), *(label.reach for label in labels)] if labels else [range(document.size)]
+    prices = prices._replace(labelled=frozenset(named))
     words = _possible_words(document, pages, labelled, reach)
     return None if words is None or (words and _contradict(words, labelled, prices)) else labelled
 

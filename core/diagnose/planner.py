@@ -67,7 +67,7 @@ class Planner:
             document, repair, MENDER_STEPS, finds_readings=finds_readings, finds_mojibake=finds_mojibake
         )._replace(frames=found)
         is_open = finds_readings and not (found or planned.is_settled or document.reading.bom)
-        return self._by_label(planned) if is_open and planned.selection and self._prices.labelled else planned
+        return self._by_label(planned) if is_open and planned.selection else planned
 
     def _by_label(self, planned: Planned) -> Planned:
         from mojiscope.diagnose.labelled import deciding_label

@@ -75,6 +75,14 @@ def test_a_table_with_no_label_stays_unsure():
     assert mend(keymap("", "šŠđĐčČćĆžŽ").partition("\n")[2].encode("iso-8859-2"), "keys.vim")[0] is None
 
 
+def test_one_code_page_in_the_name_decides_a_table_and_nothing_else():
+    table = keymap("", "ΑΒΓΔΕΖΗΘΙΚ").partition("\n")[2]
+    assert mend(table.encode("cp737"), "greek_cp737.vim")[0] == table.encode()
+    assert mend(table.encode("cp737"), "cp737-to-cp869.vim")[0] is None
+    words = "Поезд пришёл на станцию вовремя\n"
+    assert mend(words.encode("cp1251"), "note-koi8-r.txt")[0] == words.encode()
+
+
 @pytest.mark.parametrize("words", ["Поезд пришёл на станцию вовремя", "да", "нет"])
 def test_a_label_does_not_decide_against_words(words):
     output = mend((keymap("latin1", "абвгдежз") + f'" {words}\n').encode("cp1251"), "keys.vim")[0]
