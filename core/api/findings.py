@@ -81,6 +81,8 @@ def summary_of(verdict: Verdict, document: Document) -> str:
     """The story, with the command that acts on it where a command could name the source."""
     source = document.source
     flaw = f"{source.flaw} " if source.flaw else ""
+    if source.flaw and not source.size:
+        return source.flaw
     if verdict.diagnosis is Diagnosis.CLEAN or not (source.path or source.name == "-"):
         return flaw + verdict.sentence
     from mojiscope.diagnose.command_line import with_command

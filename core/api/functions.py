@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, TextIO, Unpack, cast
 from mojiscope.api.findings import Check, Detection, check_of, detection_of, findings_of
 from mojiscope.api.options import Options, RepairOptions, listed, plan_from
 from mojiscope.api.sources import Given, source_of
-from mojiscope.document.declared import Chooser, chooser_for
+from mojiscope.document.declared import Chooser, chooser_for, declared
 from mojiscope.document.pages import Document
 from mojiscope.errors import BadValue, Problem
 from mojiscope.rules.catalogue import parse_codes
@@ -57,7 +57,11 @@ def check(
         choose, ignored = chooser_for(encoding), parse_codes(",".join(listed(ignore)))
     with source_of(source, name, unpack=unpack, parallel=parallel) as opened:
         report = Report(
-            Document(opened, choose(opened)), Severity[level.upper()], ignored, max_findings or None
+            Document(opened, choose(opened)),
+            Severity[level.upper()],
+            ignored,
+            max_findings or None,
+            is_declared=choose is declared,
         )
         return check_of(report, list(findings_of(report)))
 
@@ -136,6 +140,8 @@ def open(
 
     from mojiscope.api.reading import text_stream
 
+    if encoding in ("r", "rt", "rb", "w"):
+        raise BadValue("open takes no mode, and only reads; its second argument is the encoding")
     settled = {"fallback": fallback, "newline": newline or "keep", "bom": "remove", "declaration": "keep"}
     choose, plan = _understood(encoding, "utf-8", {**options, **settled})
     if plan.invalid == "keep":

@@ -44,10 +44,10 @@ def _source_of(given: Given, name: str | None) -> Source:
 
 def _copied(file: IO[bytes], name: str) -> Source:
     """From where it stands. It is left open."""
+    if isinstance(file.read(0), str):
+        raise TypeError("the file is open as text; open it with 'rb'")
     held, spool = bytearray(), None
     while chunk := file.read(1 << 20):
-        if isinstance(chunk, str):
-            raise TypeError("the file is open as text; open it with 'rb'")
         held += chunk
         if spool or len(held) > _MOST_IN_MEMORY:
             spool = spool or Spool(name)

@@ -61,6 +61,13 @@ def convert_stream(batches: Iterable[Batch], plan: Plan, write: Callable[[bytes]
         else:
             write(output)
         outcome.losses = [_in_stream(loss, batch) for loss in outcome.losses]
+        if objection := outcome.objection:
+            places = (
+                f"at offset {offset}" for offset in (objection.offset, batch.offset_of(objection.offset))
+            )
+            outcome.objection = objection._replace(
+                sentence=objection.sentence.replace(next(places), next(places))
+            )
         yield Step(converter, outcome, batch.document.size - batch.lead)
         if outcome.is_refused:
             return

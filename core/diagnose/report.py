@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from mojiscope.codes import Code
 from mojiscope.diagnose.advice import advise
-from mojiscope.diagnose.model import Verdict
+from mojiscope.diagnose.model import Diagnosis, Verdict
 from mojiscope.diagnose.verdict import judge, unplaced_findings, with_bom_mentioned
 from mojiscope.document.pages import Document
 from mojiscope.document.tally import Position
 from mojiscope.rules.facts import Facts
-from mojiscope.rules.model import Finding, Severity
+from mojiscope.rules.model import Advice, Finding, Severity
 from mojiscope.scan.examine import Examiner, refusal
 from mojiscope.scan.queries import in_order
 from mojiscope.scan.scanner import build_index, position_finder
@@ -49,10 +49,12 @@ class Report:
         progress: Callable[[int], None] = lambda done: None,
         *,
         lines: bool = True,
+        is_declared: bool = False,
     ) -> None:
         """`limit` is how many findings to list; counting stops some way past it.
 
-        Without `lines`, line ends are counted only if a finding needs a line number.
+        Without `lines`, line ends are counted only if a finding needs a line number. A reading that
+        `is_declared` is the file's own word, so it is a finding if that is untrue.
         """
         self.document, self._limit = document, limit
         facts = Facts(document)
@@ -69,7 +71,14 @@ class Report:
                 self.index = build_index(self._examiner, budget, progress, lines=lines)
             if Code.MOJIBAKE in self._examiner.codes:
                 self.index.add_whole_file(unplaced_findings(self.verdict))
+        if is_declared and document.reading.chosen and Code.DECLARATION_MISMATCH in self._examiner.codes:
+            self.index.add_whole_file([] if self.has_findings else self._untrue_declaration())
         self._position = self.index.position if lines else position_finder(document)
+
+    def _untrue_declaration(self) -> list[Finding]:
+        verdict = self.verdict
+        is_untrue = verdict.diagnosis is Diagnosis.OTHER_ENCODING and not verdict.doubt
+        return [Finding(0, 1, Code.DECLARATION_MISMATCH, Advice(verdict.sentence))] if is_untrue else []
 
     @property
     def is_valid(self) -> bool:

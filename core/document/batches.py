@@ -1,6 +1,7 @@
 """A pipe as a series of small documents, each of the whole lines that have arrived."""
 
 import gc
+from codecs import BOM_UTF32_LE
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -54,7 +55,7 @@ def batches(name: str, read: Callable[[], bytes], choice: Choice | None) -> Iter
     reading: Reading | None = None
     while True:
         held += (chunk := read())
-        if chunk and not reading and len(held) < _LONGEST_BOM and held[0] in b"\xef\xfe\xff\0":
+        if chunk and not reading and _may_be_cut_in_bom(held):
             continue
         document = Document(Source(name, lead + held), reading or choice)
         end = _end_of_batch(document, lead + held) if chunk else document.size
@@ -69,6 +70,13 @@ def batches(name: str, read: Callable[[], bytes], choice: Choice | None) -> Iter
             lead = document.seams.lf + document.seams.state_at(end)
         if not chunk:
             return
+
+
+def _may_be_cut_in_bom(data: bytes) -> bool:
+    """UTF-32's BOM starts like UTF-16's, and is told from it by the size too."""
+    if len(data) < _LONGEST_BOM:
+        return data[0] in b"\xef\xfe\xff\0"
+    return data.startswith(BOM_UTF32_LE) and len(data) % 4 != 0
 
 
 def _end_of_batch(document: Document, data: bytes) -> int:

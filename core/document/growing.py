@@ -3,6 +3,7 @@
 import os
 from typing import IO
 
+from mojiscope.charsets.aliases import Choice
 from mojiscope.document.pages import Document
 from mojiscope.document.source import FileSource, Source
 from mojiscope.system.long_paths import status_of
@@ -14,8 +15,7 @@ _REACH, _WITNESS = 1 << 16, 256
 class Growing(Source):
     """What is appended later is no change to it."""
 
-    def __init__(self, file: Source, document: Document) -> None:
-        """`document` tells how lines end."""
+    def __init__(self, file: Source, choice: Choice | None) -> None:
         assert file.descriptor is not None
         super().__init__(file.name, b"")
         self._file: IO[bytes] = (
@@ -23,7 +23,9 @@ class Growing(Source):
         )
         self._now = FileSource(file.name, self._file, file.path)
         self.path, self.status, self.descriptor = self._now.path, self._now.status, self._now.descriptor
-        self.size = _whole_lines(self._now, document.seams.lf)
+        self.line_end = Document(self._now, choice).seams.lf
+        self.size = _whole_lines(self._now, self.line_end)
+        self.unfinished = self._now.size - self.size  # bytes of a last line
         self._tail = self.read(self.size - _WITNESS, self.size)
 
     def read(self, start: int, end: int) -> bytes:

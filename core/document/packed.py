@@ -31,6 +31,11 @@ _PACKINGS = {
 }  # fmt: skip
 
 
+def without_packing_suffix(name: str) -> str:
+    stem, suffix = os.path.splitext(name)
+    return stem if any(suffix.lower() in packing.suffixes for packing in _PACKINGS.values()) else name
+
+
 def packing_of(source: Source) -> Packing | None:
     head = source.read(0, 10)
     return next((packing for magic, packing in _PACKINGS.items() if head.startswith(magic)), None)
@@ -58,8 +63,7 @@ class Unpacked(Source):
         self._packed, self._content = packed, content
         self.size, self.packing, self.flaw = content.size, packing.name, flaw
         self.path, self.status, self.descriptor = packed.path, packed.status, packed.descriptor
-        stem, suffix = os.path.splitext(packed.content_name)
-        self.content_name = stem if suffix.lower() in packing.suffixes else packed.content_name
+        self.content_name = without_packing_suffix(packed.content_name)
 
     def read(self, start: int, end: int) -> bytes:
         return self._content.read(start, end)

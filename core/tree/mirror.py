@@ -4,6 +4,7 @@ import os
 import stat
 from collections.abc import Iterable
 
+from mojiscope.document.packed import without_packing_suffix
 from mojiscope.errors import Problem
 from mojiscope.tree.walk import Found
 
@@ -24,16 +25,19 @@ def make_folders_for(found: Found, destination: str) -> None:
         raise Problem(f"cannot create {destination}: {error.strerror}; choose another folder") from None
 
 
-def require_distinct(files: Iterable[Found], destination: str, tree: Iterable[Found]) -> None:
+def require_distinct(
+    files: Iterable[Found], destination: str, tree: Iterable[Found], *, unpacks: bool
+) -> None:
     """That no two files have one place in the mirror, and that none would land on a file of the tree."""
     firsts, sources = dict[str, str](), {os.path.realpath(found.path) for found in tree}
     for found in files:
-        place = os.path.realpath(mirrored(found, destination))
-        if place in sources:
-            raise Problem(
-                f"the copy of {found.path} would replace a source; choose another folder, or use `mend --in-place`"
-            )
-        if firsts.setdefault(place, found.path) != found.path:
-            raise Problem(
-                f"{firsts[place]} and {found.path} would have the same copy; mend their folders one at a time"
-            )
+        path = mirrored(found, destination)
+        for place in {*map(os.path.realpath, (path, without_packing_suffix(path) if unpacks else path))}:
+            if place in sources:
+                raise Problem(
+                    f"the copy of {found.path} would replace a source; choose another folder, or use `mend --in-place`"
+                )
+            if firsts.setdefault(place, found.path) != found.path:
+                raise Problem(
+                    f"{firsts[place]} and {found.path} would have the same copy; leave one of them out"
+                )

@@ -49,11 +49,15 @@ def outline(source: Source, choice: Choice | None) -> Outline:
     )
 
 
+def sample_as_read(document: Document) -> str:
+    return excerpt_in(document.block(range(min(document.page_count, _SAMPLE_PAGES))).decode("replace"))
+
+
 def _sample(document: Document, verdict: Verdict | None) -> str:
     """As it would be mended."""
     pages = range(min(document.page_count, _SAMPLE_PAGES))
     if not (verdict and verdict.repair):
-        return excerpt_in(document.block(pages).decode("replace"))
+        return sample_as_read(document)
     mender = Facts(verdict.repair.reading_of(document), repair=verdict.repair).mender
     texts = ("".join(piece.text for piece in mender.mended(number).pieces) for number in pages)
     text = next((text for text in texts if not text.isascii()), document.first_page.text)

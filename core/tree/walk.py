@@ -56,7 +56,13 @@ class Walk:
         if self._exclude:
             from mojiscope.tree.ignoring import exclusions
 
-            excluded = exclusions(real, self._exclude)
+            # A pattern may also spell a path as it is printed.
+            prefix = os.path.join(os.path.normpath(top), "")
+            globs = [glob.removeprefix("./") for glob in self._exclude]
+            spelled = [
+                f"/{glob[len(prefix) :]}" for glob in globs if glob.startswith(prefix) and glob != prefix
+            ]
+            excluded = exclusions(real, [*spelled, *globs])
         waiting = [_Waiting("", _Entry("", True, False), self._rules_above(real))]
         while waiting:
             below, entry, rules = waiting.pop()

@@ -1,3 +1,4 @@
+import gzip
 import json
 import os
 import shlex
@@ -48,6 +49,7 @@ def test_a_walk_leaves_out_what_git_does(folder):
     assert walked("docs") == ["docs/final"]
     assert len(walked(".", "--no-ignore")) == len(names) + 2
     assert walked("sub", "--exclude", "*.log", "--exclude", ".*") == ["sub/build", "sub/top.txt"]
+    assert "sub/top.txt" not in walked("sub", "--exclude", "sub/top.txt")
 
 
 def test_wide_and_ebcdic_text_is_not_binary(folder):
@@ -104,6 +106,7 @@ def test_a_mirror_holds_the_sure_and_the_clean_files(tree, folder, mirror):
     assert contents(folder / mirror) == MENDED_TREE
     again = mojiscope("mend", "-o", mirror, "tree")
     assert (again.returncode, again.stderr.count(b"already exists")) == (2, len(MENDED_TREE))
+    assert b"5 more failed" in again.stdout
     assert contents(folder / mirror) == MENDED_TREE
 
 
@@ -147,6 +150,21 @@ def test_declared_goes_by_bom_then_label_then_editorconfig(folder):
     assert [(one["encoding"], one["valid"]) for one in map(json.loads, lines)][1:] == [
         ("iso-8859-1", True), ("utf-16le", True), ("koi8-r", True), ("utf-8", False)
     ]  # fmt: skip
+
+
+def test_utf8_under_a_legacy_editorconfig_is_a_finding(folder):
+    plant(
+        folder,
+        {".editorconfig": b"root = true\n[*.txt]\ncharset = latin1\n", "a.txt": "café crème\n".encode()},
+    )
+    result = mojiscope("check", "-f", "declared", ".")
+    assert (result.returncode, b"./a.txt:1:1: declaration-mismatch" in result.stdout) == (1, True)
+
+
+def test_a_log_and_its_archive_never_share_a_copy(folder):
+    plant(folder, {"logs/app.log": b"new\n", "logs/app.log.gz": gzip.compress(b"old\n")})
+    result = mojiscope("mend", "-z", "--force", "-o", "out", "logs")
+    assert (result.returncode, b"same copy" in result.stderr, os.path.exists("out")) == (2, True, False)
 
 
 def test_detect_ends_with_totals(tree):

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from mojiscope.charsets.aliases import resolve
 from mojiscope.conversion.plan import Plan
 from mojiscope.conversion.policies import Newline, OnInvalid, OnUnmappable
-from mojiscope.conversion.run import run
+from mojiscope.conversion.run import MOST_LOSSES, run
 from mojiscope.conversion.streaming import convert_stream
 from mojiscope.diagnose.preparation import converter_for
 from mojiscope.document import packed
@@ -88,7 +88,18 @@ def test_a_stream_in_any_pieces_gives_the_bytes_of_the_whole(data, name, target,
     )
     assert b"".join(streamed) == b"".join(expected)
     places = [(loss.offset, loss.position) for step in steps for loss in step.outcome.losses]
-    assert places[: len(outcome.losses)] == [(loss.offset, loss.position) for loss in outcome.losses]
+    assert places[:MOST_LOSSES] == [(loss.offset, loss.position) for loss in outcome.losses[:MOST_LOSSES]]
+
+
+@pytest.mark.parametrize("codec", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_a_bom_is_known_though_it_arrives_byte_by_byte(codec):
+    pieces, streamed = (bytes([byte]) for byte in "\ufeffh\né\n".encode(codec)), []
+    list(
+        convert_stream(
+            batches("-", lambda: next(pieces, b""), None), Plan(resolve("cp1252")), streamed.append
+        )
+    )
+    assert b"".join(streamed) == b"h\n\xe9\n"
 
 
 def answer_to(process, line):

@@ -25,7 +25,7 @@ def names(user):
 def test_the_table_tells_of_each_text_file(browse):
     async def scenario(user):
         assert "6 files 4 to mend 1 unsure 1 binary left out" in user.words
-        assert "b/russian.txt 82 bytes koi8-r not UTF-8 sure Вчера вечером" in user.words
+        assert "b/russian.txt 82 B koi8-r not UTF-8 sure Вчера вечером" in user.words
         assert "utf-8 mojibake sure Le garçon a déjà" in user.words
 
     browse(scenario, size=(120, 24))
@@ -87,6 +87,14 @@ def test_nothing_is_written_over(browse, folder, name, complaint):
     plant(folder, {"old/a/french.txt": b"mine"})
     browse(scenario)
     assert (contents(folder / "tree"), contents(folder / "old")) == (TREE, {"a/french.txt": b"mine"})
+
+
+def test_a_row_shows_the_reading_that_was_chosen(browse):
+    async def scenario(user):
+        await user.type_ahead("enter", "e", *"iso-8859-5", "enter", "escape")
+        assert "iso-8859-5" in user.screen and "Штр" in user.screen and "Ива" not in user.screen
+
+    browse(scenario, {"a.txt": "Ива\n".encode("cp1251")})
 
 
 def test_a_named_archive_is_written_as_its_content(browse, folder):

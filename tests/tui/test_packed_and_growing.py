@@ -70,6 +70,16 @@ def test_whole_lines_are_shown_as_they_come_with_their_findings(inspect):
     inspect(b"first\n", scenario)
 
 
+def test_an_empty_log_may_turn_out_to_be_utf16(inspect):
+    async def scenario(user):
+        await user.press("F")
+        append("one\r\n".encode("utf-16"))
+        await until_shown(user, "utf-16le")
+        assert "12 bytes" in user.screen and "no errors" in user.screen
+
+    inspect(b"", scenario)
+
+
 def test_what_was_scanned_is_not_scanned_again(inspect):
     async def scenario(user):
         before = user.app.session.survey.index.stretches

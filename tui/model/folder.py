@@ -14,7 +14,7 @@ from mojiscope.document.packed import unpacked
 from mojiscope.document.pages import Document
 from mojiscope.document.source import Source, open_source
 from mojiscope.errors import Problem
-from mojiscope.tree.outline import Outline, outline
+from mojiscope.tree.outline import Outline, outline, sample_as_read
 from mojiscope.tree.sharing import each_file
 from mojiscope.tree.text_or_not import is_binary
 from mojiscope.tree.walk import Found, Walk
@@ -49,6 +49,19 @@ class Entry:
     words: str  # what a filter looks at
     is_ticked: bool = False
     session: "Session | None" = None  # kept for the decisions made in it
+    as_set: Outline | None = None  # by those
+
+    def keep(self, session: "Session | None") -> None:
+        self.session, self.as_set = session, None
+        if session:
+            document, plan = session.document, session.state.settings.plan
+            # What a repair makes of the text is for the review to show.
+            is_plain = not (plan.needs_planner or plan.fallback or plan.decisions)
+            self.as_set = self.outline._replace(
+                encoding=document.charset.name,
+                sentence="Your settings take the place of the plan; w shows what they give.",
+                sample=sample_as_read(document) if is_plain else "",
+            )
 
 
 ORDERS: dict[str, Callable[[Entry], Any]] = {
@@ -107,7 +120,7 @@ class Folder:
 
     def _scan(self, emit: Emit[_Walked | list[_Seen]]) -> None:
         walk = self.request.walk
-        files = list(walk.files(self.request.paths))
+        files = list(dict.fromkeys(walk.files(self.request.paths)))
         emit(_Walked(len(files), walk.ignored, walk.problems))
         with closing(each_file(self._look_at, files)) as outlines:
             for batch in in_batches((number, files[number], seen) for number, seen in outlines):
@@ -120,7 +133,7 @@ class Folder:
                     return None
                 return outline(source, self.request.choose(source))
         except Problem as problem:
-            return Outline(0, "", "unreadable", str(problem), "", "", False)
+            return Outline(0, "", "failed", str(problem), "", "", False)
 
     def _receive(self, message: _Walked | list[_Seen] | Problem) -> None:
         if isinstance(message, Problem):

@@ -41,7 +41,9 @@ class Batch:
     def _work(self, emit: Emit[list[tuple[int, Fate]]]) -> None:
         files = [entry.found for entry in self._entries]
         if self.destination:
-            require_distinct(files, self.destination, [entry.found for entry in self._folder.entries])
+            require_distinct(
+                files, self.destination, [entry.found for entry in self._folder.entries], unpacks=True
+            )
         with closing(each_file(self._fate_of, files)) as fates:
             for batch in in_batches(fates):
                 emit(batch)

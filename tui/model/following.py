@@ -32,7 +32,10 @@ class Following:
         source = self._session.source
         if not (self._session.is_following and isinstance(source, Growing)):
             return False
-        return bool(self._next or source.change() or source.has_grown() or source.is_replaced())
+        is_read_otherwise = source.line_end != self._session.document.seams.lf and source.size > 0
+        return bool(
+            self._next or is_read_otherwise or source.change() or source.has_grown() or source.is_replaced()
+        )
 
     def catch_up(self) -> None:
         session, source = self._session, self._session.source
@@ -52,7 +55,7 @@ class Following:
 
     def _sequel(self) -> Survey:
         session = self._session
-        source = Growing(session.source, session.document)
+        source = Growing(session.source, session.state.settings.source)
         return session.survey.carried_on(Document(source, session.state.settings.source))
 
     def _take(self, survey: Survey, earlier: Survey) -> None:
@@ -69,7 +72,7 @@ class Following:
 
     def _start_afresh(self, path: str) -> None:
         session, file = self._session, open_source(path, pipes=False)
-        session.reload(Growing(file, Document(file, session.state.settings.source)), is_another=True)
+        session.reload(Growing(file, session.state.settings.source), is_another=True)
         file.close()
         session.update(cursor=session.source.size)
         session.is_following = True

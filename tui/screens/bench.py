@@ -221,7 +221,7 @@ class Bench(Navigator):
 
         if self.session.is_following:
             self._stop_following()
-            self.session.say("No longer following; F catches up.", "dim")
+            self.session.say("No longer following. F goes on; R shows an unfinished last line too.", "dim")
         else:
             self._following = Following(self.session)
             self.session.say("Following. The cursor stays at the end until you move it; G goes back.", "good")

@@ -16,8 +16,6 @@ from mojiscope.tui.widgets.field import Field
 from mojiscope.tui.widgets.listings import Table
 
 DETAIL_ROWS = 3
-# A key that was typed ahead waits for work on so many.
-FEW_FILES = 300
 
 
 class FileTable(View):

@@ -14,7 +14,7 @@ from mojiscope.tui.model.folder import ORDERS, Entry, Folder
 from mojiscope.tui.model.session import Session
 from mojiscope.tui.model.state import State, after
 from mojiscope.tui.screens.bench import Bench
-from mojiscope.tui.screens.file_table import DETAIL_ROWS, FEW_FILES, FileTable
+from mojiscope.tui.screens.file_table import DETAIL_ROWS, FileTable
 from mojiscope.tui.screens.sheet import letter
 from mojiscope.tui.text.rows import Row, apart, bar, keep_end, rule, width_of
 from mojiscope.tui.text.styles import StyleName
@@ -67,9 +67,6 @@ class FolderScreen(FileTable):
         self._is_warned &= action.startswith(("quit", "app.press"))
         self._catch_up()
 
-    def is_ready_for(self, key: str) -> bool:
-        return key not in "am" or self.folder.progress is None or self.folder.counts["found"] > FEW_FILES
-
     def draw(self) -> None:
         folder, (width, height) = self.folder, self.app.size
         self._catch_up()
@@ -110,7 +107,7 @@ class FolderScreen(FileTable):
         return row + [(f"   {problem}", "bad") for problem in self.folder.problems[:1]]
 
     def _cells_of(self, entry: Entry) -> Sequence[Row]:
-        outline = entry.outline
+        outline = entry.as_set or entry.outline
         style: StyleName = "caution" if outline.is_mendable else "" if outline.story == "clean" else "bad"
         return (
             [("x " if entry.is_ticked else "  ", "good"), (self.name_of(entry, self._name_width), "")],
@@ -132,10 +129,8 @@ class FolderScreen(FileTable):
             return
         place: Row = [(f" {self.table.index + 1:,} of {len(self.table.items):,} ", "dim")]
         title = rule([(keep_end(entry.found.path, width - width_of(place) - 4), "title")], width, place)
-        own = "It will be written as you set it. " if entry.session else ""
-        self.show_details(
-            title, [(own, "good"), (f"{entry.outline.sentence} ", ""), (entry.outline.sample, "dim")]
-        )
+        outline = entry.as_set or entry.outline
+        self.show_details(title, [(f"{outline.sentence} ", ""), (outline.sample, "dim")])
 
     def hints(self) -> list[Hint]:
         if self.field.has_focus:
@@ -184,7 +179,7 @@ class FolderScreen(FileTable):
         is_decided = bool(session.state.history) and session.source.path == entry.found.path
         if is_decided and not entry.session:
             self.folder.tick([entry], True)
-        entry.session = session if is_decided else None
+        entry.keep(session if is_decided else None)
 
     def action_tick(self) -> None:
         if entry := self.table.current:
@@ -194,6 +189,8 @@ class FolderScreen(FileTable):
     def action_tick_all(self) -> None:
         shown = self.folder.shown
         self.folder.tick(shown, not all(entry.is_ticked for entry in shown))
+        if self.folder.progress is not None:
+            self.notice = "That is all so far; the scan goes on.", "caution"
 
     def action_tick_mendable(self) -> None:
         mendable = [entry for entry in self.folder.shown if entry.outline.is_mendable]

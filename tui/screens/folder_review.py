@@ -10,7 +10,7 @@ from textual.widgets import Footer
 from mojiscope.errors import Problem
 from mojiscope.tui.model.folder import Entry, Folder
 from mojiscope.tui.model.folder_writing import Batch
-from mojiscope.tui.screens.file_table import DETAIL_ROWS, FEW_FILES, FileTable
+from mojiscope.tui.screens.file_table import DETAIL_ROWS, FileTable
 from mojiscope.tui.text.rows import Row, apart, bar, keep_end, rule
 from mojiscope.tui.text.styles import RESULT_STYLES
 from mojiscope.tui.view import Hint
@@ -56,9 +56,6 @@ class FolderReview(FileTable):
     def _name_width(self) -> int:
         return max(self.app.size.width * 3 // 10, 12)
 
-    def is_ready_for(self, key: str) -> bool:
-        return key != "enter" or not self._batch.job.is_running or len(self._entries) > FEW_FILES
-
     def draw(self) -> None:
         batch, (width, height) = self._batch, self.app.size
         fates = batch.fates
@@ -88,7 +85,7 @@ class FolderReview(FileTable):
         return (
             "Done; the sources are unchanged"
             if is_whole
-            else "Cancelled; each file that was written is whole"
+            else "Cancelled; a few more may be written, each whole"
         )
 
     def _progress(self) -> Row:

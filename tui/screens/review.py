@@ -35,6 +35,7 @@ from mojiscope.tui.widgets.field import Field, Labelled
 from mojiscope.tui.widgets.listings import Clicked, Column, Table
 from mojiscope.tui.widgets.panes.desk import Desk
 from mojiscope.tui.widgets.scrolled import Scrolled
+from mojiscope.unicode.characters import plural
 from mojiscope.unicode.safe_text import path_word
 
 _LABEL, _LEAST_LISTED = 10, 4
@@ -120,10 +121,10 @@ class Review(ListSheet[Listed]):
         facts = plan_facts(session.document, plan)
         if session.is_arriving:
             facts.append(("Caution", [("The pipe is still open: only what has come is written.", "warning")]))
-        if isinstance(session.source, Growing):
-            facts.append(
-                ("Caution", [("The file may grow on: it is written up to its last whole line.", "warning")])
-            )
+        if isinstance(source := session.source, Growing):
+            rest = f", without the {plural(source.unfinished, 'byte')} after it" if source.unfinished else ""
+            caution = f"The file may grow on: it is written up to its last whole line{rest}."
+            facts.append(("Caution", [(caution, "warning")]))
         if unmended := session.unmended():
             facts.append(
                 ("Caution", [(f"The copy will still hold {unmended}. Esc, then m mends it.", "warning")])

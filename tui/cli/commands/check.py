@@ -6,7 +6,7 @@ from itertools import islice
 from mojiscope.api.findings import Finding, check_of, findings_of, summary_of
 from mojiscope.diagnose.model import Diagnosis
 from mojiscope.diagnose.report import Report
-from mojiscope.document.declared import chooser_for
+from mojiscope.document.declared import chooser_for, declared
 from mojiscope.document.pages import Document
 from mojiscope.document.source import Source
 from mojiscope.rules.binary import find_at_start
@@ -55,7 +55,15 @@ class Check:
             return Done(left_out="binary file")
         with progress_bar(source.name, source.size, wanted=not options.quiet) as progress:
             level = Severity[options.level.upper()]
-            report = Report(document, level, self._ignored, self._limit, progress, lines=options.json)
+            report = Report(
+                document,
+                level,
+                self._ignored,
+                self._limit,
+                progress,
+                lines=options.json,
+                is_declared=self._choose is declared,
+            )
         is_flawed = report.has_findings or bool(source.flaw)
         if options.quiet:
             return Done(int(is_flawed))

@@ -32,7 +32,7 @@ def _detect(source: Source, found: Found, as_json: bool) -> Done:
         # In a walk each file gets one line.
         _print(detection if found.is_named else detection._replace(candidates=[]))
     codes = {step.code for step in suggestions.verdict.steps}
-    return Done(0, story_of(suggestions.verdict, document), tuple(map(str, codes)))
+    return Done(int(bool(source.flaw)), story_of(suggestions.verdict, document), tuple(map(str, codes)))
 
 
 def _print(detection: Detection) -> None:

@@ -27,12 +27,13 @@ class Done(NamedTuple):
 
 class Totals:
     def __init__(self) -> None:
-        self.status = self.ignored = 0
+        self.status = self.ignored = self.failed = 0
         self.stories, self.codes = Counter[str](), Counter[str]()
         self.left_out, self.results = Counter[str](), Counter[str]()
 
     def add(self, done: Done) -> None:
         self.status = max(self.status, done.status)
+        self.failed += done.status == 2
         for counter, key in (
             (self.stories, done.story),
             (self.left_out, done.left_out),
@@ -46,6 +47,7 @@ class Totals:
     def print(self, opening: str) -> None:
         left = [plural(count, kind) for kind, count in sorted(self.left_out.items())]
         ignored = f"; {self.ignored:,} ignored or excluded" if self.ignored else ""
+        opening += f"; {self.failed:,} more failed" if self.failed else ""
         say(opening + (f"; {' and '.join(left)} left out" if left else "") + ignored)
         for name, counter in (("story", self.stories), ("code", self.codes)):
             ranked = sorted(counter.items(), key=lambda item: (-item[1], item[0]))

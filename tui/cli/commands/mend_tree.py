@@ -10,7 +10,7 @@ from mojiscope.conversion.decisions import AtPlace
 from mojiscope.conversion.run import Outcome
 from mojiscope.conversion.settings import Settings
 from mojiscope.diagnose.command_line import command_for
-from mojiscope.document.declared import chooser_for
+from mojiscope.document.declared import chooser_for, declared
 from mojiscope.document.source import STDIN, Source
 from mojiscope.errors import Problem
 from mojiscope.tree.mirror import require_distinct
@@ -43,7 +43,7 @@ class MendTree:
         self._where = Where(options.output, options.in_place, options.force, options.dry_run or options.diff)
         self._files = Files(options, avoid=options.output)
         if options.output:
-            require_distinct(self._files.found, options.output, self._files.found)
+            require_distinct(self._files.found, options.output, self._files.found, unpacks=options.unpack)
         self._width = min(max((len(found.path) for found in self._files.found), default=0), _WIDEST_PATH)
 
     def run(self) -> int:
@@ -56,6 +56,8 @@ class MendTree:
                 f"{results[kind]:,} {kind} and not written" for kind in ("unsure", "stopped") if results[kind]
             )
             totals.print(f"{plural(totals.stories.total(), 'file')}: {', '.join(counts)}")
+            if options.in_place and results[MENDED] and self._choose is declared:
+                say("If an .editorconfig names their old encoding, change it too.")
         return totals.status
 
     def _mend(self, source: Source, found: Found) -> Done:
@@ -99,4 +101,7 @@ class MendTree:
             command = command_for("mend", job.given.with_remedies(reading.remedies), words, source)
             say(f"{'':8}{command}", (f'  # "{reading.sample[:SAMPLE_LENGTH]}"', "label"))
         if outcome.is_refused and not (job.stop and verdict and verdict.alternatives):
-            say(f"{'':8}{command_for('mend', job.given, ['--dry-run'], source)}", ("  # says more", "label"))
+            say(
+                f"{'':8}{command_for('mend', job.given, ['--dry-run', *words], source)}",
+                ("  # says more", "label"),
+            )
