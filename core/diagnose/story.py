@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from mojiscope.charsets.table import UTF8, Charset
+from mojiscope.charsets.table import UTF8, Charset, Family
 from mojiscope.codes import Cause, Code
 from mojiscope.diagnose.confidence import BINARY_FIELDS, UNKNOWN, doubt_about
 from mojiscope.diagnose.framing import Frame
@@ -142,7 +142,10 @@ def _losses(planned: Planned) -> Iterator[str]:
         yield f"{least}{plural(trial.cuts, 'character')} {verb} cut off, {cause}"
     if trial.lost:
         yield f"the text lost in {least}{plural(trial.lost, 'place')} can only be marked"
-    if trial.unexplained:
+    if trial.unexplained and planned.document.charset.family is Family.UTF16:
+        # The trial sees each as the three bytes of a surrogate in UTF-8.
+        yield f"nothing explains {least}{plural(-(-trial.unexplained // 3), 'code unit')}"
+    elif trial.unexplained:
         yield f"nothing explains {least}{plural(trial.unexplained, 'byte')}"
 
 
