@@ -59,6 +59,9 @@ def _sample(document: Document, verdict: Verdict | None) -> str:
     if not (verdict and verdict.repair):
         return sample_as_read(document)
     mender = Facts(verdict.repair.reading_of(document), repair=verdict.repair).mender
-    texts = ("".join(piece.text for piece in mender.mended(number).pieces) for number in pages)
-    text = next((text for text in texts if not text.isascii()), document.first_page.text)
+    text = ""
+    for number in pages:
+        text += "".join(piece.text for piece in mender.mended(number).pieces)
+        if not text.isascii():
+            break
     return excerpt_in(text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
