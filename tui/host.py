@@ -125,6 +125,8 @@ class Host(TerminalApp, inherit_bindings=False):
                 if node.call_later(turn.set):
                     with suppress(TimeoutError):
                         await asyncio.wait_for(turn.wait(), _TURN)
+                else:
+                    await asyncio.sleep(0.001)  # it is closing, and needs the loop for that
 
     def _bubbling_path(self) -> list[MessagePump]:
         return [*(self.focused or self.screen).ancestors_with_self]

@@ -19,7 +19,7 @@ def explain(lines: Sequence[bytes], scope: Scope) -> Choice:
     histories = list(dict.fromkeys([AS_IT_STANDS, *scope.required]))
     required = frozenset(map(histories.index, scope.required))
     if not (scope.finds_readings or scope.finds_mojibake):
-        return Chooser(lines, histories, scope.prices).choose(required, is_settled=True)
+        return Chooser(lines, histories, scope.prices).choose(required or frozenset({0}), is_settled=True)
     needless = _wider_than_labelled(lines, scope)
     asked: set[tuple[History, tuple[bytes, ...]]] = set()
     questions = [(history, tuple(lines)) for history in histories]

@@ -2,6 +2,9 @@
 
 import pytest
 
+from mojiscope.diagnose.prices import Scope
+from mojiscope.diagnose.search import explain
+from mojiscope.history.model import AS_IT_STANDS
 from mojiscope.tree.text_or_not import is_binary
 from tests.support import document, mend, report
 
@@ -69,6 +72,11 @@ def keymap(label, letters):
 )
 def test_a_label_decides_a_table_of_letters(label, letters):
     assert mend(keymap(label, letters).encode(label), "keys.vim")[0] == keymap("utf-8", letters).encode()
+
+
+def test_a_search_that_may_suppose_nothing_leaves_the_text_as_it_stands():
+    choice = explain(["café".encode()], Scope(finds_readings=False, finds_mojibake=False))
+    assert choice.best.histories == (AS_IT_STANDS,)
 
 
 def test_a_table_with_no_label_stays_unsure():

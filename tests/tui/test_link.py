@@ -160,7 +160,10 @@ launch.main()"""
 
 
 _segments = st.builds(
-    Segment, st.text("ab語 │", max_size=4), st.sampled_from([None, Style(bold=True), Style(color="red")])
+    Segment,
+    st.text("ab語 │", max_size=4),
+    st.sampled_from([None, Style(bold=True), Style(color="red")]),
+    st.none(),
 )
 
 

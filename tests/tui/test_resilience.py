@@ -13,10 +13,10 @@ from tests.terminal import Terminal
 # What a job does instead of its work. The file `go` lets a later one through.
 KILLED_ONCE = """
 def killed_once(real):
-    def work(*arguments):
+    def work(*arguments, **options):
         if not os.path.exists("go"):
             os.kill(os.getpid(), signal.SIGKILL)
-        return real(*arguments)
+        return real(*arguments, **options)
     return work
 """
 REFUSE = """

@@ -55,7 +55,7 @@ def test_a_pipe_is_shown_as_it_arrives_and_keys_come_from_the_terminal(folder):
 
 @pytest.mark.parametrize(
     ("words", "env", "says"),
-    [("missing", {}, "No such file"), (".", {}, "directory"), ("/dev/zero", {}, "device"), ("fifo", {}, "pipe"),
+    [("missing", {}, "No such file"), (". --at 0", {}, "one file"), ("a missing", {}, "No such file"), ("/dev/zero", {}, "device"), ("fifo", {}, "pipe"),
      ("a", {"TERM": "dumb"}, "check"), ("a --at x", {}, "not a position"), ("a -f utf-16", {}, "byte order")],
 )  # fmt: skip
 def test_bad_starts_get_one_line(folder, words, env, says):
@@ -64,6 +64,16 @@ def test_bad_starts_get_one_line(folder, words, env, says):
     with Terminal(f"{COMMAND} {words}", env=env) as terminal:
         assert terminal.exit_status() == 2
         assert says in terminal.raw.decode() and terminal.raw.count(b"\n") == 1
+
+
+def test_a_folder_is_shown_and_a_file_in_it_inspected(folder):
+    Path("notes.txt").write_bytes(b"caf\xc3\xa9\n")
+    with Terminal([COMMAND, "."]) as terminal:
+        terminal.wait_for("café")
+        terminal.send("\r")
+        terminal.wait_for("C3 A9")
+        terminal.send("qq")
+        assert terminal.exit_status() == 0 and terminal.is_restored() and not terminal.has_processes()
 
 
 def test_no_file_offers_the_picker_and_the_scratchpad(folder):
