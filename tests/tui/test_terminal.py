@@ -55,7 +55,8 @@ def test_a_pipe_is_shown_as_it_arrives_and_keys_come_from_the_terminal(folder):
 
 @pytest.mark.parametrize(
     ("words", "env", "says"),
-    [("missing", {}, "No such file"), (". --at 0", {}, "one file"), ("a missing", {}, "No such file"), ("/dev/zero", {}, "device"), ("fifo", {}, "pipe"),
+    [("missing", {}, "No such file"), (". --at 0", {}, "one file"), ("a missing", {}, "No such file"),
+     ("/dev/zero", {}, "device"), ("fifo", {}, "pipe"),
      ("a", {"TERM": "dumb"}, "check"), ("a --at x", {}, "not a position"), ("a -f utf-16", {}, "byte order")],
 )  # fmt: skip
 def test_bad_starts_get_one_line(folder, words, env, says):
