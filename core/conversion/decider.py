@@ -103,8 +103,7 @@ class Decider:
 
     def _inside_line_end(self, offset: int) -> int:
         """The length of a CR, if the offset parts one from its LF: each half would be a line end of its own."""
-        cr, lf = self._document.seams.cr, self._document.seams.lf
-        return len(cr) if self._document.source.read(offset - len(cr), offset + len(lf)) == cr + lf else 0
+        return len(self._document.seams.cr) if self._document.is_inside_crlf(offset) else 0
 
     def edit_at(self, offset: int) -> Edit | None:
         """What the plan would do to a byte, if nothing were left alone or put."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mojiscope.history.pieces import Edit
 from mojiscope.history.repair import Repair
-from mojiscope.rules.model import Remedy
+from mojiscope.rules.model import Remedy, Setting
 
 
 class Diagnosis(Enum):
@@ -46,6 +46,11 @@ class Verdict(NamedTuple):
     doubtful_count: int = 0
     repair: Repair | None = None
     is_from_sample: bool = False  # of a large file's pages
+
+    @property
+    def named_encoding(self) -> str | None:
+        """That in which the plan reads the file, if it names one."""
+        return next((remedy.value for remedy in self.plan if remedy.setting is Setting.SOURCE), None)
 
     @property
     def confidence(self) -> str:

@@ -6,7 +6,7 @@ from mojiscope.charsets.aliases import Choice, resolve
 from mojiscope.diagnose.report import Report
 from mojiscope.document.pages import Document, split
 from mojiscope.document.source import Excerpt, Source
-from mojiscope.rules.model import Setting, Severity
+from mojiscope.rules.model import Severity
 
 # The evidence is the first block that is not plain ASCII, within this many pages.
 _PAGES_TO_SEARCH, _SAMPLE_PAGES = 1 << 14, 16
@@ -32,10 +32,7 @@ def own_reading(source: Source, choice: Choice | None) -> OwnReading:
     # UTF-16 must be cut between its units.
     sample = Excerpt(source, block.start - block.start % 4, min(block.end + -block.end % 4, source.size))
     verdict = Report(Document(sample), Severity.WARNING, limit=1).verdict
-    named = (
-        remedy.value for remedy in verdict.plan if remedy.setting is Setting.SOURCE and not verdict.doubt
-    )
-    name = next(named, None)
+    name = None if verdict.doubt else verdict.named_encoding
     return OwnReading(Document(source, resolve(name)), is_detected=True) if name else OwnReading(document)
 
 

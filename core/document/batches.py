@@ -8,6 +8,7 @@ from typing import NamedTuple
 from mojiscope.charsets.aliases import Choice
 from mojiscope.charsets.bom_rules import Reading
 from mojiscope.document.pages import Document
+from mojiscope.document.seams import after_last
 from mojiscope.document.source import Source
 from mojiscope.document.tally import Position, Tally, tally
 
@@ -86,14 +87,11 @@ def _end_of_batch(document: Document, data: bytes) -> int:
 
 def _after_last_line_end(data: bytes, document: Document, *, is_final: bool) -> int:
     lf, cr = document.seams.lf, document.seams.cr
-    ends = [0]
+    ends = []
     for sign in (lf, cr, *document.seams.other_line_ends):
         # More CRs or an LF may follow a CR, and be part of the same line end.
         stop = len(data)
         while sign == cr and not is_final and stop and (data.endswith(cr, 0, stop) or stop % len(cr)):
             stop -= stop % len(cr) or len(cr)
-        found = data.rfind(sign, 0, stop)
-        while found > 0 and found % len(sign):
-            found = data.rfind(sign, 0, found + len(sign) - 1)
-        ends += [found + len(sign)] if found >= 0 else []
+        ends.append(after_last(sign, data, stop))
     return max(ends)

@@ -5,6 +5,7 @@ from typing import IO
 
 from mojiscope.charsets.aliases import Choice
 from mojiscope.document.pages import Document
+from mojiscope.document.seams import after_last
 from mojiscope.document.source import FileSource, Source
 from mojiscope.system.long_paths import status_of
 
@@ -55,7 +56,6 @@ def _whole_lines(source: Source, lf: bytes) -> int:
     """Their size. A line too long to find the start of counts as whole."""
     start = max(source.size - _REACH, 0) // len(lf) * len(lf)
     data = source.read(start, source.size)
-    found = data.rfind(lf)
-    while found > 0 and found % len(lf):
-        found = data.rfind(lf, 0, found + len(lf) - 1)
-    return start + found + len(lf) if found >= 0 else source.size if start else 0
+    if end := after_last(lf, data, len(data)):
+        return start + end
+    return source.size if start else 0

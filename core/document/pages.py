@@ -106,6 +106,10 @@ class Document:
     def page_at(self, offset: int) -> Block:
         return self.page(self.page_number(offset))
 
+    def is_inside_crlf(self, offset: int) -> bool:
+        cr, lf = self.seams.cr, self.seams.lf
+        return self.source.read(offset - len(cr), offset + len(lf)) == cr + lf
+
     def stretch_ranges(self) -> list[range]:
         return split(range(self.page_count), STRETCH_PAGES)
 

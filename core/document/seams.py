@@ -80,3 +80,11 @@ class Seams:
                 return start + at
             previous = text
         return start
+
+
+def after_last(sign: bytes, data: bytes, stop: int) -> int:
+    """The end of the last `sign` before `stop` that starts on a code unit, or 0 if there is none."""
+    found = data.rfind(sign, 0, stop)
+    while found > 0 and found % len(sign):
+        found = data.rfind(sign, 0, found + len(sign) - 1)
+    return found + len(sign) if found >= 0 else 0

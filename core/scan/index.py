@@ -71,7 +71,7 @@ class Index:
         """The line and column of the character at `offset`, counted from the nearest place known."""
         document, seams = self.document, self.document.seams
         offset = max(offset, document.start)
-        if document.source.read(offset - len(seams.cr), offset + len(seams.lf)) == seams.cr + seams.lf:
+        if document.is_inside_crlf(offset):
             line, column = self.position(offset - len(seams.cr))
             return Position(line, column + 1)
         start, counted = self._waypoints.before(offset)

@@ -2,13 +2,11 @@
 
 from mojiscope.diagnose.model import Diagnosis, Verdict
 from mojiscope.document.pages import Document
-from mojiscope.rules.model import Setting
 
 
 def encoding_of(verdict: Verdict, document: Document) -> str:
     """What the file most likely is."""
-    named = (remedy.value for remedy in verdict.plan if remedy.setting is Setting.SOURCE)
-    return next(named, document.charset.name)
+    return verdict.named_encoding or document.charset.name
 
 
 def story_of(verdict: Verdict, document: Document) -> str:
