@@ -54,13 +54,13 @@ class FolderScreen(FileTable):
         self._name_width = 0
 
     def compose(self) -> ComposeResult:
-        yield from (self.top, self.table, self._line, self.details, Footer(compact=True))
+        yield from (self.top, self.listing, self._line, self.details, Footer(compact=True))
 
     def _catch_up(self) -> None:
         """The highlight stays on its file, or at the top until it has been moved."""
-        shown, current = self.folder.shown, self.table.current
-        if shown is not self.table.items:
-            self.table.take(shown, shown.index(current) if self.table.index and current in shown else 0)
+        shown, current = self.folder.shown, self.listing.current
+        if shown is not self.listing.items:
+            self.listing.take(shown, shown.index(current) if self.listing.index and current in shown else 0)
 
     def before_action(self, action: str) -> None:
         super().before_action(action)
@@ -80,7 +80,7 @@ class FolderScreen(FileTable):
             for title, order, size in zip(titles, ORDERS, widths, strict=True)
         ]
         room = height - len(self.top.rows) - self._line.display - DETAIL_ROWS - 2
-        self.table.show([*columns, Column("Sample")], self._cells_of, room)
+        self.listing.show([*columns, Column("Sample")], self._cells_of, room)
         self._draw_details(width)
 
     def _title(self, width: int) -> Row:
@@ -119,7 +119,7 @@ class FolderScreen(FileTable):
         )
 
     def _draw_details(self, width: int) -> None:
-        if not (entry := self.table.current):
+        if not (entry := self.listing.current):
             why = (
                 "No file matches; Esc shows them all."
                 if self.folder.entries
@@ -127,7 +127,7 @@ class FolderScreen(FileTable):
             )
             self.show_details(rule([], width), [(why if self.folder.progress is None else "", "dim")])
             return
-        place: Row = [(f" {self.table.index + 1:,} of {len(self.table.items):,} ", "dim")]
+        place: Row = [(f" {self.listing.index + 1:,} of {len(self.listing.items):,} ", "dim")]
         title = rule([(keep_end(entry.found.path, width - width_of(place) - 4), "title")], width, place)
         outline = entry.as_set or entry.outline
         self.show_details(title, [(f"{outline.sentence} ", ""), (outline.sample, "dim")])
@@ -151,10 +151,10 @@ class FolderScreen(FileTable):
         self.set_focus(self.field)
 
     def action_cancel(self) -> None:
-        current = self.table.current
+        current = self.listing.current
         self.field.fill("")
         self.folder.filter("")
-        self.table.take(self.folder.shown, self.folder.shown.index(current) if current else 0)
+        self.listing.take(self.folder.shown, self.folder.shown.index(current) if current else 0)
         self._leave_filter()
 
     def _leave_filter(self) -> None:
@@ -165,7 +165,7 @@ class FolderScreen(FileTable):
         self._leave_filter() if self.field.has_focus else self._inspect()
 
     def _inspect(self) -> None:
-        if not (entry := self.table.current):
+        if not (entry := self.listing.current):
             return
         folder, request = self.folder, self.folder.request
         if not (session := entry.session):
@@ -182,9 +182,9 @@ class FolderScreen(FileTable):
         entry.keep(session if is_decided else None)
 
     def action_tick(self) -> None:
-        if entry := self.table.current:
+        if entry := self.listing.current:
             self.folder.tick([entry], not entry.is_ticked)
-            self.table.move(1)
+            self.listing.move(1)
 
     def action_tick_all(self) -> None:
         shown = self.folder.shown
@@ -200,11 +200,11 @@ class FolderScreen(FileTable):
 
     def action_sort(self) -> None:
         self.folder.sort(after(self.folder.order, tuple(ORDERS)))
-        self.table.take(self.folder.shown, 0)
+        self.listing.take(self.folder.shown, 0)
 
     def action_reverse(self) -> None:
         self.folder.sort(self.folder.order, is_reversed=not self.folder.is_reversed)
-        self.table.take(self.folder.shown, 0)
+        self.listing.take(self.folder.shown, 0)
 
     def action_review(self) -> None:
         from mojiscope.tui.screens.folder_review import FolderReview

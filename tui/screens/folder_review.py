@@ -42,7 +42,7 @@ class FolderReview(FileTable):
     def compose(self) -> ComposeResult:
         yield from (
             self.top,
-            self.table,
+            self.listing,
             self.details,
             Labelled("To folder", self.field),
             Footer(compact=True),
@@ -61,7 +61,7 @@ class FolderReview(FileTable):
         fates = batch.fates
         if self._listed != (batch, len(fates)):
             self._listed = batch, len(fates)
-            self.table.take(
+            self.listing.take(
                 sorted(self._entries, key=lambda one: _RANKS[fates[one].result] if one in fates else 4)
             )
         self.field.disabled = self._has_written
@@ -69,8 +69,8 @@ class FolderReview(FileTable):
             self.set_focus(self.field)
         self.top.show([apart([(f" {self._heading()}", "title")], self._progress(), width), self._totals()])
         columns = [Column("", 7), Column("File", self._name_width), Column("What happens")]
-        self.table.show(columns, self._cells_of, height - len(self.top.rows) - DETAIL_ROWS - 3)
-        entry = self.table.current
+        self.listing.show(columns, self._cells_of, height - len(self.top.rows) - DETAIL_ROWS - 3)
+        entry = self.listing.current
         fate = fates.get(entry) if entry else None
         about: Row = [(f"{fate.words} ", ""), (fate.sample, "dim")] if fate else []
         title = rule([(keep_end(entry.found.path, width - 4) if entry else "", "title")], width)

@@ -1,52 +1,17 @@
 """A dialog around a list or a table."""
 
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar
 
-from textual import events
 from textual.binding import BindingType
 
-from mojiscope.tui.screens.sheet import Sheet, key, letter
-from mojiscope.tui.widgets.listings import Clicked, Listing
+from mojiscope.tui.screens.list_screen import Item, ListScreen
+from mojiscope.tui.screens.sheet import Sheet, letter
+from mojiscope.tui.widgets.listings import Clicked
 
-Item = TypeVar("Item")
 
-
-class ListSheet(Sheet, Generic[Item]):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        key("up", "move(-1)"),
-        key("down", "move(1)"),
-        key("pageup", "page(-1)"),
-        key("pagedown", "page(1)"),
-        letter("k", "move(-1)"),
-        letter("j", "move(1)"),
-        letter("ctrl+b", "page(-1)"),
-        letter("ctrl+f,space", "page(1)"),
-        letter("home,g", "end(-1)"),
-        letter("end,G", "end(1)"),
-        letter("q", "cancel"),
-    ]
-
-    listing: Listing[Item]
-
-    def moved(self) -> None:
-        """The user has moved the highlight."""
-
-    def action_move(self, step: int) -> None:
-        self.listing.move(step)
-        self.moved()
-
-    def action_page(self, direction: int) -> None:
-        self.action_move(direction * self.listing.page)
-
-    def action_end(self, direction: int) -> None:
-        self.action_move(direction * len(self.listing.items))
+class ListSheet(Sheet, ListScreen[Item]):
+    BINDINGS: ClassVar[list[BindingType]] = [letter("space", "page(1)"), letter("q", "cancel")]
 
     def on_clicked(self, message: Clicked) -> None:
         self.problem = ""
         self.host.guarded(self.action_confirm if message.chooses else self.moved)
-
-    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
-        self.host.guarded(lambda: self.action_move(1))
-
-    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
-        self.host.guarded(lambda: self.action_move(-1))
