@@ -5,24 +5,20 @@ from contextlib import suppress
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
-from mojiscope.codes import Code
 from mojiscope.conversion.decisions import AtPlace, Decision, Leave, Substitute
 from mojiscope.conversion.plan import Plan
 from mojiscope.conversion.policies import Declaration
 from mojiscope.conversion.settings import Settings
-from mojiscope.diagnose.advice import advise
 from mojiscope.document.pages import Document
 from mojiscope.document.source import Source
 from mojiscope.errors import Problem
-from mojiscope.rules.catalogue import FIXABLE
-from mojiscope.rules.model import Advice, Remedy, Setting
+from mojiscope.rules.model import Remedy
 from mojiscope.tui.model.cells import Cell, PreviewPages
 from mojiscope.tui.model.inquiry import Inquiry
 from mojiscope.tui.model.jobs import Emit, Errand, Job, Message, Progress, Work, emit_now_and_then
 from mojiscope.tui.model.state import State, StateChanges
 from mojiscope.tui.model.survey import Survey
 from mojiscope.tui.text.styles import StyleName
-from mojiscope.unicode.characters import plural
 
 if TYPE_CHECKING:
     from mojiscope.conversion.changes import Change, InContext
@@ -377,43 +373,6 @@ class Session:
 
     def stop_audit(self) -> None:
         self._audit.pause()
-
-    def cursor_advice(self) -> Advice | None:
-        cell, survey = self.cell, self.survey
-        return advise(cell.finding, survey.examiner.facts, survey.verdict) if cell and cell.finding else None
-
-    @property
-    def has_taken_plan(self) -> bool:
-        """Whether the verdict's plan is in force, or a reading of the user's choice in place of an unsure one."""
-        verdict, settings = self.survey.verdict, self.state.settings
-        if verdict and verdict.doubt:
-            return bool(settings.plan.histories or settings.plan.fallback) or not verdict.alternatives
-        return not verdict or all(map(settings.has, verdict.plan))
-
-    def unmended(self) -> str | None:
-        """Mojibake that the plan would copy as it is."""
-        count = self.survey.index.counts[Code.MOJIBAKE]
-        is_mended = self.state.settings.has(Remedy(Setting.FIX, Code.MOJIBAKE))
-        verdict = self.survey.verdict
-        is_unwrapped = verdict and verdict.repair and verdict.repair.wrapping and self.has_taken_plan
-        at_least = "" if self.survey.index.counts_are_exact else "at least "
-        return (
-            at_least + plural(count, "mojibake span") if count and not (is_mended or is_unwrapped) else None
-        )
-
-    def takes(self, remedy: Remedy) -> bool:
-        """Whether `m` would see to it."""
-        return self.state.settings.with_remedies(self.next_remedies()).has(remedy)
-
-    def next_remedies(self) -> tuple[Remedy, ...]:
-        """What `m` would do: the whole plan, and after that what remains."""
-        verdict, advice = self.survey.verdict, self.cursor_advice()
-        if verdict and not self.has_taken_plan:
-            return verdict.plan
-        remaining = [advice.remedy if advice else None, verdict.further if verdict else None]
-        codes = (code for code in FIXABLE if self.survey.index.counts[code])
-        remaining += (Remedy(Setting.FIX, code) for code in codes if not (verdict and verdict.doubt))
-        return tuple(remedy for remedy in remaining if remedy and not self.state.settings.has(remedy))[:1]
 
 
 def _for_the_planner(settings: Settings) -> object:

@@ -16,6 +16,7 @@ from mojiscope.errors import Problem
 from mojiscope.scan.census import MOST_GROUPS, Census, Group
 from mojiscope.tui.model import deciding
 from mojiscope.tui.model.deciding import Subject
+from mojiscope.tui.model.remedies import has_taken_plan
 from mojiscope.tui.screens.grouped import Grouped
 from mojiscope.tui.screens.replace import EVERYWHERE, HERE, Replace
 from mojiscope.tui.screens.sheet import letter
@@ -155,7 +156,7 @@ class Audit(Grouped[InContext]):
             row.append(
                 (f"{census.ungrouped:,} more are of kinds past the first {MOST_GROUPS:,}. ", "caution")
             )
-        if not session.has_taken_plan:
+        if not has_taken_plan(session):
             row = [("The plan is not taken yet; ", "caution"), *key_for("m", "takes it. "), *row]
         return row
 
@@ -163,7 +164,7 @@ class Audit(Grouped[InContext]):
         if self.focused:
             return self.filter_hints()
         place, scope = self.place, "this" if self.places else "all"
-        hints = [] if self.session.has_taken_plan else [Hint("m", "mend")]
+        hints = [] if has_taken_plan(self.session) else [Hint("m", "mend")]
         if place and place.change.is_lacking:
             hints.append(Hint("=", "substitute"))
             hints += [Hint("s", "accept all")] if changes.is_unsettled(place.change, self._plan) else []
@@ -211,7 +212,7 @@ class Audit(Grouped[InContext]):
 
     def action_mend(self) -> None:
         verdict = self.session.survey.verdict
-        if verdict and not verdict.doubt and not self.session.has_taken_plan:
+        if verdict and not verdict.doubt and not has_taken_plan(self.session):
             self.session.take(verdict.plan)
         else:
             self.close_for("mend")

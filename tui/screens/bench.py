@@ -14,6 +14,7 @@ from mojiscope.errors import Problem
 from mojiscope.rules.model import Setting
 from mojiscope.tui.model import jumps
 from mojiscope.tui.model.keys import ACTIONS, BINDINGS
+from mojiscope.tui.model.remedies import cursor_advice, has_taken_plan, next_remedies
 from mojiscope.tui.model.state import Zoom, with_next_bom, with_next_newline
 from mojiscope.tui.screens.navigator import Navigator
 from mojiscope.tui.text.rows import Row, in_lines
@@ -112,7 +113,7 @@ class Bench(Navigator):
             keys += "zZ"
         if session.is_following or session.file_change == "grew":
             keys += "F"
-        if not session.has_taken_plan or session.is_packed:
+        if not has_taken_plan(session) or session.is_packed:
             keys += "m"
         if changes or (cell and cell.finding):
             keys += "=" if changes and changes[-1].is_loss else "-="
@@ -155,14 +156,14 @@ class Bench(Navigator):
 
     def action_mend(self) -> None:
         session = self.session
-        verdict, remedies = session.survey.verdict, session.next_remedies()
+        verdict, remedies = session.survey.verdict, next_remedies(session)
         if session.is_packed:
             from mojiscope.tui.model.unpacking import unpack
 
             unpack(session)
         elif not verdict:
             session.pursuit = session.start_errand(self._mend_once_known())
-        elif verdict.doubt and not session.has_taken_plan:
+        elif verdict.doubt and not has_taken_plan(session):
             from mojiscope.tui.screens.readings import Readings
 
             self.app.push_screen(Readings(self.desk, verdict))
@@ -174,7 +175,7 @@ class Bench(Navigator):
         else:
             session.take(remedies)
             session.update(preview=True)
-            if session.cursor_advice() is None and session.survey.index.counts:
+            if cursor_advice(session) is None and session.survey.index.counts:
                 jumps.to_finding(session, backwards=False)
 
     def _mend_once_known(self) -> Iterator[bool]:

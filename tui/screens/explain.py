@@ -8,6 +8,7 @@ from mojiscope.errors import Problem
 from mojiscope.explain.facts import clusters
 from mojiscope.explain.steps import Section, explain_character, explain_fault
 from mojiscope.tui.model.cells import Cell
+from mojiscope.tui.model.remedies import cursor_advice
 from mojiscope.tui.model.state import TEXT
 from mojiscope.tui.screens.reading_sheet import ReadingSheet
 from mojiscope.tui.screens.sheet import letter
@@ -34,7 +35,7 @@ class Explain(ReadingSheet):
 
     def _sections(self, cell: Cell) -> list[Section]:
         session = self.session
-        if cell.style == "error" and cell.finding and (advice := session.cursor_advice()):
+        if cell.style == "error" and cell.finding and (advice := cursor_advice(session)):
             ahead = session.source.read(cell.start, cell.start + 4)
             return explain_fault(cell.finding.code, advice.sentence, ahead, session.document.charset)
         if not cell.text:

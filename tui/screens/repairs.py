@@ -10,6 +10,7 @@ from mojiscope.charsets.aliases import Choice
 from mojiscope.charsets.table import Family
 from mojiscope.conversion.settings import Settings
 from mojiscope.rules.model import Setting
+from mojiscope.tui.model.remedies import next_remedies
 from mojiscope.tui.model.switches import FALLBACK, Switch, switches, with_fallback
 from mojiscope.tui.screens.charset_list import CharsetList, Option
 from mojiscope.tui.screens.list_sheet import ListSheet
@@ -42,7 +43,7 @@ class Repairs(ListSheet[Switch]):
         self.listing, self._about = Choices(), Canvas()
         session = self.session
         suggested = [
-            one.value if one.setting is Setting.FIX else one.setting for one in session.next_remedies()
+            one.value if one.setting is Setting.FIX else one.setting for one in next_remedies(session)
         ]
         self.listing.take(
             sorted(

@@ -22,6 +22,7 @@ from mojiscope.errors import Problem
 from mojiscope.scan.census import Group
 from mojiscope.tui.model.deciding import text_at
 from mojiscope.tui.model.jobs import Progress
+from mojiscope.tui.model.remedies import unmended
 from mojiscope.tui.model.writing import Writing
 from mojiscope.tui.screens.list_sheet import ListSheet
 from mojiscope.tui.screens.review_facts import Fact, outcome_facts, plan_facts
@@ -125,9 +126,9 @@ class Review(ListSheet[Listed]):
             rest = f", without the {plural(source.unfinished, 'byte')} after it" if source.unfinished else ""
             caution = f"The file may grow on: it is written up to its last whole line{rest}."
             facts.append(("Caution", [(caution, "warning")]))
-        if unmended := session.unmended():
+        if left := unmended(session):
             facts.append(
-                ("Caution", [(f"The copy will still hold {unmended}. Esc, then m mends it.", "warning")])
+                ("Caution", [(f"The copy will still hold {left}. Esc, then m mends it.", "warning")])
             )
         if self._outcome:
             facts += outcome_facts(session.document, plan, self._outcome)

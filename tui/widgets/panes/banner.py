@@ -4,6 +4,7 @@ from mojiscope.conversion.plan import Plan
 from mojiscope.conversion.policies import OnInvalid
 from mojiscope.diagnose.model import Diagnosis, Verdict
 from mojiscope.rules.model import Advice, Setting
+from mojiscope.tui.model.remedies import has_taken_plan, takes, unmended
 from mojiscope.tui.model.session import Session
 from mojiscope.tui.text import wording
 from mojiscope.tui.text.rows import Part, Row, in_lines, key_for, wrap
@@ -35,7 +36,7 @@ def advice_row(session: Session, advice: Advice) -> Row:
     if remedy and session.state.settings.has(remedy):
         return [*row, ("Mended in the output: ", "good"), *key_for("w", "writes it.")]
     if remedy:
-        key = "m" if session.takes(remedy) else "e" if remedy.setting is Setting.SOURCE else "x"
+        key = "m" if takes(session, remedy) else "e" if remedy.setting is Setting.SOURCE else "x"
         row += [press(key), (f": {wording.remedy_in_words(remedy)}.", "")]
     return row
 
@@ -56,7 +57,7 @@ def _row(session: Session) -> Row:
         return [press("m"), (" to unpack this file and inspect its content.", "")]
     if flaw := session.source.flaw:
         return [(f"{flaw} ", "bad"), *(_verdict_row(session, verdict) if verdict and verdict.plan else [])]
-    if outcome and outcome.lost_total and plan.stops_at(0, outcome.lost_total) and session.has_taken_plan:
+    if outcome and outcome.lost_total and plan.stops_at(0, outcome.lost_total) and has_taken_plan(session):
         lacks = f"{plan.charset_for(session.document.charset).name} lacks {plural(len(outcome.lost), 'character')}. "
         wider = wording.ways_to_lose_nothing(outcome.lossless_options)
         return [(lacks, "bad"), press("a"), (f" to give substitutes{f', or {wider}' if wider else ''}.", "")]
@@ -76,18 +77,18 @@ def _verdict_row(session: Session, verdict: Verdict) -> Row:
     is_ours = not verdict.doubt and settings.with_remedies(verdict.plan) == settings
     if (own := wording.readings_in_words(settings.plan)) and not is_ours:
         ours: Row = (
-            [] if session.has_taken_plan else [(" ", ""), press("m"), (" for the suggested plan.", "")]
+            [] if has_taken_plan(session) else [(" ", ""), press("m"), (" for the suggested plan.", "")]
         )
         return [("Your choice: ", "good"), (f"{own}. ", ""), *key_for("w", "writes it."), *ours]
     outcome, is_cut = session.outcome, verdict.further and verdict.further.setting is Setting.INVALID
-    is_settled = settings.plan.decisions and outcome and not (outcome.loss_count or session.unmended())
-    if is_settled and (is_cut or (not session.has_taken_plan and session.survey.index.total.invalid)):
+    is_settled = settings.plan.decisions and outcome and not (outcome.loss_count or unmended(session))
+    if is_settled and (is_cut or (not has_taken_plan(session) and session.survey.index.total.invalid)):
         return [
             ("Nothing is lost now; ", "good"),
             *key_for("a", "lists the changes, "),
             *key_for("w", "writes it."),
         ]
-    if not session.has_taken_plan:
+    if not has_taken_plan(session):
         return [press("m"), (" to choose a reading. " if verdict.doubt else " to mend: ", ""), story]
     if is_cut:
         return [*_about_losses(settings.plan), story]

@@ -4,6 +4,7 @@ from mojiscope.codes import Cause, Code
 from mojiscope.rules.catalogue import FAULTS
 from mojiscope.scan.examine import describe
 from mojiscope.tui.model.cells import Cell
+from mojiscope.tui.model.remedies import cursor_advice
 from mojiscope.tui.model.session import Session
 from mojiscope.tui.model.survey import Survey
 from mojiscope.tui.text import wording
@@ -84,7 +85,7 @@ def _about(session: Session, cell: Cell | None, look: Look) -> Row:
             ("Left alone, whatever is mended. ", "good"),
             (describe(finding, session.survey.examiner.facts).sentence, ""),
         ]
-    if advice := session.cursor_advice():
+    if advice := cursor_advice(session):
         return badge + advice_row(session, advice)
     return _character_row(cell, look)
 
