@@ -13,6 +13,8 @@ class Family(Enum):
     MULTI_BYTE = "multi-byte"
     ISO2022 = "iso-2022"
 
+    __hash__ = object.__hash__  # Enum's own is written in Python, and every charset is hashed by way of it
+
 
 class Charset(NamedTuple):
     name: str  # IANA's where there is one, in lower case

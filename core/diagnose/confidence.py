@@ -11,7 +11,7 @@ from mojiscope.rules.binary import CONTROLS
 from mojiscope.unicode.characters import plural
 
 if TYPE_CHECKING:
-    from mojiscope.diagnose.choice import Explanation
+    from mojiscope.diagnose.explanation import Explanation
 
 # In nats. docs/accuracy.md has what these give.
 SURE_MARGIN, _SURE_OF_DAMAGE = 4.0, 7.0

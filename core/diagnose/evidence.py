@@ -12,7 +12,7 @@ from mojiscope.history.undo import is_flawless
 from mojiscope.language.oddness import is_odd, stray_letters
 
 if TYPE_CHECKING:
-    from mojiscope.diagnose.choice import Explanation
+    from mojiscope.diagnose.explanation import Explanation
 
 Changes = Sequence[tuple[str, str]]  # distinct tokens, before and after
 

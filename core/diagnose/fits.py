@@ -1,9 +1,8 @@
 """What a sample costs under any set of histories, which are known by their numbers."""
 
-import re
 from collections import Counter
-from collections.abc import Sequence
-from math import log
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from numpy.typing import NDArray
@@ -23,6 +22,11 @@ _FURTHER_LANGUAGE, STRAY_LANGUAGE = 4.0, 3.0
 _REPEATED_TOKEN = 0.1
 _PUNCTUATION = b"!'()*-./?"  # none of these is part of a character in any encoding
 _WELL_FORMED = 3.0
+_ASCII = bytes(range(0x80))
+# Costs are whole multiples of this, so that their sums are exact in any order and equal texts stay equal.
+_GRAIN = 1 / 256
+# The most costs that are looked at in one go, and the fits of each go that are kept for a closer look.
+_BATCH, _FITS_KEPT = 1 << 18, 12
 
 Members = frozenset[int]
 
@@ -41,15 +45,23 @@ class Fits:
         self.own_prices = [prices.of(history) for history in histories]
         self._is_self_evident = np.array([one.is_self_evident and one.original is UTF8 for one in histories])
         self.weighing = weighing = Weighing(lines, histories)
-        self.standing = [weighing.texts[number] for number in weighing.text_numbers[:, 0]]
+        # By line and token: 1 where the line has the token.
+        self._holds = (weighing.line_of == np.arange(len(lines))[:, None]).astype(np.float32)
+        self.standing = [weighing.texts[number] for number in weighing.text_numbers[:, 0].tolist()]
         self._weights = _weights([token[0] for token in weighing.tokens])
         self.languages = self._likely_languages()
-        self.costs = weighing.token_costs(self.languages)
-        self.costs *= self._weights[:, None, None]
+        weights = self._weights[:, None]
+        costs = _in_grains(weighing.token_costs(self.languages) * weights[:, :, None])
+        # By history, token and language.
+        self.costs = np.ascontiguousarray(costs.transpose(1, 0, 2))
+        self._switches = _in_grains(weighing.switch_costs * weights).T
+        self._switched = self.costs + self._switches[:, :, None]
         self.frames = weighing.frame_costs[:, self.languages]
         self.priors = model().priors[self.languages]
+        del weighing.text_costs  # the largest table, and of no more use
         # Thousands of sets are priced, and few are looked at more closely.
         self._totals: dict[Members, float] = {}
+        self._fault_counts: dict[Members, int] = {}
         self._fits: dict[Members, Fit] = {}
 
     def _likely_languages(self) -> Numbers:
@@ -62,14 +74,26 @@ class Fits:
         wanted = {*np.argsort(-votes)[:_LANGUAGES_KEPT].tolist(), *costs[:, 0].argmin(axis=1).tolist()}
         return np.array(sorted(wanted | set(by_line.argmin(axis=1).tolist())))
 
+    def weigh(self, sets: Iterable[Members]) -> None:
+        """Many sets take hardly longer than one, so those that will be asked about are best named together."""
+        for size, group in groupby(sorted(set(sets) - self._totals.keys(), key=len), len):
+            alike, step = list(group), max(_BATCH // (size * self.costs[0].size), 1)
+            for first in range(0, len(alike), step):
+                self._find_fits(alike[first : first + step])
+
     def cost(self, members: Members) -> float:
         if members not in self._totals:
-            self._totals[members] = self._find_fit(members).cost
+            self._find_fits([members])
         return self._totals[members]
+
+    def fault_count(self, members: Members) -> int:
+        """Of tokens with a byte that is not explained."""
+        self.cost(members)
+        return self._fault_counts[members]
 
     def fit(self, members: Members) -> Fit:
         if members not in self._fits:
-            self._fits[members] = self._find_fit(members)
+            self._find_fits([members])
         return self._fits[members]
 
     def result(self, members: Members) -> bytes:
@@ -78,7 +102,7 @@ class Fits:
 
     def texts(self, fit: Fit) -> list[str]:
         numbers = self.weighing.text_numbers[np.arange(len(fit.token_histories)), fit.token_histories]
-        return [self.weighing.texts[number] for number in numbers]
+        return [self.weighing.texts[number] for number in numbers.tolist()]
 
     def texts_under(self, number: int, is_taken: NDArray[np.bool_]) -> list[str]:
         return [self.weighing.texts[each] for each in self.weighing.text_numbers[is_taken, number]]
@@ -87,7 +111,7 @@ class Fits:
         """How much worse than good text is the result of each history that its shape alone does not prove."""
         fit, weighing = self.fit(members), self.weighing
         tokens = np.arange(len(weighing.tokens))
-        costs = self.costs[tokens, fit.token_histories, fit.line_languages[weighing.line_of]]
+        costs = self.costs[fit.token_histories, tokens, fit.line_languages[weighing.line_of]]
         shares = np.array([1 if one.is_self_evident else share for one in self.histories])
         texts = self.texts(fit)
         allowances = np.array(list(map(allowance, texts))) * shares[fit.token_histories]
@@ -96,42 +120,70 @@ class Fits:
         in_need = (number for number in members if not self.histories[number].is_everyday)
         return {number: float(excesses[fit.token_histories == number].sum()) for number in in_need}
 
-    def _find_fit(self, members: Members) -> Fit:
-        numbers = np.array(sorted(members, key=self.own_prices.__getitem__))
-        costs, line_of = self.costs[:, numbers], self.weighing.line_of
-        switches = self.weighing.switch_costs[:, numbers] * self._weights[:, None]
-        switched = (costs + switches[:, :, None]).min(axis=1, keepdims=True)
-        lines = self.weighing.by_line(np.minimum(costs, switched))
-        by_language = lines.min(axis=1) + self.frames
-        cost, languages = self._choose_languages(by_language)
-        own = lines[np.arange(len(lines)), :, languages].argmin(axis=1)
-        switches[np.arange(len(costs)), own[line_of]] = 0
-        options = costs[np.arange(len(costs)), :, languages[line_of]] + switches
-        counts = [count for count in np.bincount(own).tolist() if count]
-        cost += sum(count * log(len(own) / count) for count in counts) + self._price(members)
-        chosen = numbers[options.argmin(axis=1)]
-        cost += self.prices.rare_line * self._rare_lines(chosen)
-        is_faulty = self.weighing.is_faulty[np.arange(len(chosen)), chosen]
-        cost += ANY_FAULT * is_faulty.any()
-        return Fit(cost, chosen, numbers[own], languages, is_faulty)
+    def _find_fits(self, sets: list[Members]) -> None:
+        """They are all of one size. The arrays go by member, set, token or line, and language."""
+        numbers = np.array([sorted(members, key=self.own_prices.__getitem__) for members in sets]).T
+        rows, tokens, line_of = (
+            np.arange(len(sets))[:, None],
+            np.arange(len(self._weights)),
+            self.weighing.line_of,
+        )
+        costs = self.costs[numbers]
+        lines = self._holds @ np.minimum(costs, self._switched[numbers].min(axis=0))
+        totals, languages = self._choose_languages(lines.min(axis=0) + self.frames)
+        own = lines[:, rows, np.arange(len(self.frames)), languages].argmin(axis=0)
+        is_own = own == np.arange(len(numbers))[:, None, None]
+        options = (
+            costs[:, rows, tokens, languages[:, line_of]] + self._switches[numbers] * ~is_own[:, :, line_of]
+        )
+        chosen = numbers[options.argmin(axis=0), rows]
+        is_faulty = self.weighing.is_faulty[tokens, chosen]
 
-    def _rare_lines(self, chosen: Numbers) -> int:
-        """How many lines differ from the rest by a history that chance could have suggested."""
-        is_rare = (chosen != np.bincount(chosen).argmax()) & ~self._is_self_evident[chosen]
-        return len(set(self.weighing.line_of[is_rare].tolist()))
+        counts = is_own.sum(axis=2)
+        totals += (counts * np.log(len(self.frames) / np.maximum(counts, 1))).sum(axis=0)
+        totals += [self.prices.of_all([self.histories[number] for number in members]) for members in sets]
+        totals += self.prices.rare_line * self._rare_lines(chosen, numbers) + ANY_FAULT * is_faulty.any(
+            axis=1
+        )
+        self._totals.update(zip(sets, totals.tolist(), strict=True))
+        self._fault_counts.update(zip(sets, is_faulty.sum(axis=1).tolist(), strict=True))
+        for row in np.argsort(totals)[:_FITS_KEPT].tolist():
+            self._fits[sets[row]] = Fit(
+                self._totals[sets[row]],
+                chosen[row].copy(),
+                numbers[own[row], row],
+                languages[row],
+                is_faulty[row],
+            )
 
-    def _choose_languages(self, costs: Costs) -> tuple[float, Numbers]:
+    def _rare_lines(self, chosen: Numbers, numbers: Numbers) -> Numbers:
+        """For each set, how many lines differ from the rest by a history that chance could have suggested."""
+        members = np.sort(numbers, axis=0)
+        commonest = members[
+            (chosen == members[:, :, None]).sum(axis=2).argmax(axis=0), np.arange(len(chosen))
+        ]
+        is_rare = (chosen != commonest[:, None]) & ~self._is_self_evident[chosen]
+        counts: Numbers = (is_rare @ self._holds.T > 0).sum(axis=1)
+        return counts
+
+    def _choose_languages(self, costs: Costs) -> tuple[NDArray[np.float64], Numbers]:
         """A language is paid for once by the file, or else by each line that has it."""
-        fees, paid, further = self.priors + STRAY_LANGUAGE, 0.0, 0.0
+        fees = np.tile(self.priors + STRAY_LANGUAGE, (len(costs), 1, 1))
+        paid, further = np.zeros(len(costs)), 0.0
         while True:
-            now = (costs + fees).min(axis=1)
-            gains = np.maximum(now[:, None] - costs, 0).sum(axis=0) - self.priors - further
-            if gains[best := gains.argmax()] <= 0:
-                return float(now.sum()) + paid, (costs + fees).argmin(axis=1)
-            fees[best], paid, further = 0, paid + float(self.priors[best]) + further, _FURTHER_LANGUAGE
+            now = (costs + fees).min(axis=2, keepdims=True)
+            gains = np.maximum(now - costs, 0).sum(axis=1) - self.priors - further
+            if not len(gaining := np.flatnonzero(gains.max(axis=1) > 0)):
+                return now.sum(axis=(1, 2)) + paid, (costs + fees).argmin(axis=2)
+            best = gains[gaining].argmax(axis=1)
+            fees[gaining, 0, best] = 0
+            paid[gaining] += self.priors[best] + further
+            further = _FURTHER_LANGUAGE
 
-    def _price(self, members: Members) -> float:
-        return self.prices.of_all([self.histories[number] for number in members])
+
+def _in_grains(costs: Costs) -> Costs:
+    rounded: Costs = np.rint(costs / _GRAIN) * _GRAIN
+    return rounded
 
 
 def _proof_by_shape(text: str) -> float:
@@ -142,7 +194,7 @@ def _proof_by_shape(text: str) -> float:
 def _weights(tokens: list[bytes]) -> Costs:
     seen, kinds, weights = set(), Counter[bytes](), []
     for token in tokens:
-        word, kind = token.strip(_PUNCTUATION), re.sub(rb"[\0-\x7f]", b"", token)
+        word, kind = token.strip(_PUNCTUATION), token.translate(None, _ASCII)
         # A table of single letters fits whichever alphabet has the most, so together they say little.
         kind, fading = (b"", 1.0) if len(word.strip()) == 1 else (kind, 0.5)
         kinds[kind] += word not in seen

@@ -1,6 +1,7 @@
 """What it costs, in nats, to suppose a history before any byte is seen. These are estimates."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from mojiscope.charsets.table import UTF8, Charset, supersets
@@ -73,6 +74,29 @@ def misreading_rarity(charset: Charset) -> float:
     return _MISREADING_RARITY.get(charset.name, _RARE_MISREADING)
 
 
+def _encoding_price(charset: Charset, labelled: frozenset[Charset]) -> float:
+    if charset not in labelled:
+        is_wider = any(charset in supersets(label)[:1] for label in labelled if label.name in NARROWER)
+        return -_WIDER_THAN_LABEL if is_wider else rarity(charset)
+    return -(_DEFAULT_LABEL if charset.name in DEFAULT_LABELS else _LABEL)
+
+
+@lru_cache(maxsize=1 << 12)
+def _history_price(history: History, labelled: frozenset[Charset], expects_mojibake: bool) -> float:
+    price = 0.0 if history.saved_as is UTF8 else _NOT_UTF8 + _encoding_price(history.saved_as, labelled)
+    for number, step in enumerate(history.misreadings):
+        if step in history.misreadings[:number]:
+            price += _MISREAD_AGAIN
+        elif step.written_in is UTF8:
+            price += _UTF8_MISREAD + misreading_rarity(step.read_as)
+        else:
+            price += _LEGACY_MISREADING.get(step.read_as.name, _RARE_LEGACY_MISREADING)
+            price += misreading_rarity(step.read_as) + rarity(step.written_in)
+    if history.is_mojibake and not history.misreadings:
+        price += _UTF8_MISREAD
+    return price + _WEAR[history.wear] - _ASKED_FOR * (expects_mojibake and history.is_mojibake)
+
+
 class Prices(NamedTuple):
     labelled: frozenset[Charset] = frozenset()
     expects_mojibake: bool = False
@@ -82,26 +106,10 @@ class Prices(NamedTuple):
     lone_word: float = 0
 
     def of_encoding(self, charset: Charset) -> float:
-        if charset not in self.labelled:
-            is_wider = any(
-                charset in supersets(label)[:1] for label in self.labelled if label.name in NARROWER
-            )
-            return -_WIDER_THAN_LABEL if is_wider else rarity(charset)
-        return -(_DEFAULT_LABEL if charset.name in DEFAULT_LABELS else _LABEL)
+        return _encoding_price(charset, self.labelled)
 
     def of(self, history: History) -> float:
-        price = 0.0 if history.saved_as is UTF8 else _NOT_UTF8 + self.of_encoding(history.saved_as)
-        for number, step in enumerate(history.misreadings):
-            if step in history.misreadings[:number]:
-                price += _MISREAD_AGAIN
-            elif step.written_in is UTF8:
-                price += _UTF8_MISREAD + misreading_rarity(step.read_as)
-            else:
-                price += _LEGACY_MISREADING.get(step.read_as.name, _RARE_LEGACY_MISREADING)
-                price += misreading_rarity(step.read_as) + rarity(step.written_in)
-        if history.is_mojibake and not history.misreadings:
-            price += _UTF8_MISREAD
-        return price + _WEAR[history.wear] - _ASKED_FOR * (self.expects_mojibake and history.is_mojibake)
+        return _history_price(history, self.labelled, self.expects_mojibake)
 
     def of_all(self, histories: Sequence[History]) -> float:
         """Of the histories of one file. One that only goes a step beyond another pays for that step."""

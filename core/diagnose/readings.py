@@ -39,9 +39,5 @@ def ranked_readings(index: Index, favourite: Charset | None) -> list[RankedReadi
         *Proposer(lines, AS_IT_STANDS, prices).readings(),
     ]
     histories = [history for history in dict.fromkeys(proposed) if not history.is_mojibake]
-    chooser = Chooser(lines, histories, prices)
-    alone = (chooser.choose(frozenset({number}), is_settled=True).best for number in range(len(histories)))
-    return sorted(
-        (RankedReading(one.cost, one.histories[0].saved_as, one.languages[0]) for one in alone),
-        key=lambda one: one.cost,
-    )
+    alone = Chooser(lines, histories, prices).each_alone()
+    return [RankedReading(one.cost, one.histories[0].saved_as, one.languages[0]) for one in alone]

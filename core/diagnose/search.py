@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from mojiscope.charsets.table import UTF8, supersets
-from mojiscope.diagnose.choice import Choice, Chooser, Explanation
+from mojiscope.diagnose.choice import Choice, Chooser
+from mojiscope.diagnose.explanation import Explanation
 from mojiscope.diagnose.prices import NARROWER, Scope
 from mojiscope.diagnose.proposals import Proposer
 from mojiscope.history.model import AS_IT_STANDS, History, Wear
@@ -30,8 +31,9 @@ def explain(lines: Sequence[bytes], scope: Scope) -> Choice:
         if len(asked) > len(questions) and set(proposed) <= set(histories):
             break
         histories = list(dict.fromkeys([*histories, *proposed]))
-        choice, tokens = _chosen(lines, histories, scope, required)
-        odd = (question for lead in _to_follow(choice) for question in _still_odd(tokens, lead))
+        chooser = Chooser(lines, histories, scope.prices)
+        choice = chooser.choose(required)
+        odd = (question for lead in _to_follow(choice) for question in _still_odd(chooser.tokens, lead))
         questions = [question for question in dict.fromkeys(odd) if question not in asked]
         if not questions:
             break
@@ -51,14 +53,6 @@ def _wider_than_labelled(lines: Sequence[bytes], scope: Scope) -> set[History]:
     whole = [line for line in lines if not line.endswith(CUT_SHORT)]
     fitting = (label for label in labels if is_flawless(undo(b"\n".join(whole), History(label))))
     return {History(wider) for label in fitting for wider in supersets(label)}
-
-
-def _chosen(
-    lines: Sequence[bytes], histories: Sequence[History], scope: Scope, required: frozenset[int]
-) -> tuple[Choice, list[bytes]]:
-    """The chooser's tables are large, and go before the next round makes its own."""
-    chooser = Chooser(lines, histories, scope.prices)
-    return chooser.choose(required), chooser.tokens
 
 
 def _proposals(parts: Sequence[bytes], history: History, scope: Scope) -> list[History]:

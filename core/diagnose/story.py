@@ -17,7 +17,7 @@ from mojiscope.rules.model import Remedy, Setting
 from mojiscope.unicode.characters import plural
 
 if TYPE_CHECKING:
-    from mojiscope.diagnose.choice import Explanation
+    from mojiscope.diagnose.explanation import Explanation
 
 # What `mend` fixes unasked, beside the histories.
 ALWAYS_FIXED = {

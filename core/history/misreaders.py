@@ -6,7 +6,8 @@ that number, as on Windows.
 
 import codecs
 import re
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from mojiscope.charsets.decoders import decoder_for
@@ -19,11 +20,21 @@ if TYPE_CHECKING:
 # Stands in the bytes for a character that the page lacks.
 FOREIGN = b"\x1a"
 _SWAP = bytes.maketrans(b"?" + FOREIGN, FOREIGN + b"?")
+_LACKING = re.compile(rb"\?+")
+
+
+@lru_cache(maxsize=1)
+def _swapped(text: str) -> str:
+    """The codecs can only write ? by themselves, so that and FOREIGN trade places meanwhile."""
+    return text.replace("\x1a", "\x7f").replace("?", "\x1a").replace("\ufffd", "\x1a")
 
 
 class Misreader:
     def __init__(self, charset: Charset) -> None:
-        self.charset = charset
+        self.charset, self._is_single_byte = charset, charset.is_single_byte
+        self._mark_for = lru_cache(maxsize=1 << 12)(
+            lambda one: ord("?" if self.bytes_of(one) is None else " ")
+        )
 
     def bytes_of(self, text: str) -> bytes | None:
         """None if the page lacks any of the characters."""
@@ -34,12 +45,19 @@ class Misreader:
 
     def lenient_bytes_of(self, text: str) -> bytes:
         """With ? for U+FFFD, and FOREIGN for anything else that the page lacks."""
-        # The codecs can only write ? by themselves, so the two trade places meanwhile.
-        swapped = text.replace("\x1a", "\x7f").replace("?", "\x1a").replace("\ufffd", "\x1a")
-        return self._encode(swapped, "replace").translate(_SWAP)
+        return self._encode(_swapped(text), "replace").translate(_SWAP)
+
+    def lacking_runs(self, text: str) -> list[str]:
+        """The text in parts, with what the page lacks at the odd indexes."""
+        if self._is_single_byte:
+            marks = self._encode(text.replace("?", " "), "replace")
+        else:
+            marks = bytes(map(self._mark_for, text))
+        edges = [0, *(edge for run in _LACKING.finditer(marks) for edge in run.span()), len(text)]
+        return [text[start:end] for start, end in pairwise(edges)]
 
     def _encode(self, text: str, errors: str) -> bytes:
-        if self.charset.is_single_byte:
+        if self._is_single_byte:
             return codecs.charmap_encode(text, errors, self._encoding_map)[0]
         if self.charset.name == "gbk":
             return self._as_windows_gbk(text, errors)

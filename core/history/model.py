@@ -25,6 +25,8 @@ class Wear(Enum):
     SQUEEZED = "squeezed"  # and two spaces became one
     LOST = "lost"  # some bytes became ? or U+FFFD
 
+    __hash__ = object.__hash__  # as for `Family`
+
 
 _WEAR_IN_WORDS = {
     Wear.NONE: "",

@@ -70,8 +70,7 @@ def _from_legacy(text: str, misreader: Misreader, misreading: Misreading) -> str
 
     if (data := misreader.bytes_of(text)) is not None:
         return reread(data)
-    foreign = "".join(sorted(character for character in set(text) if misreader.bytes_of(character) is None))
-    parts = re.split(f"([{re.escape(foreign)}]+)", text)
+    parts = misreader.lacking_runs(text)
     parts[::2] = [part if part.isascii() else reread(misreader.bytes_of(part) or b"") for part in parts[::2]]
     parts[1::2] = [LEFTOVER + part for part in parts[1::2]]
     return "".join(parts)

@@ -148,7 +148,10 @@ class Weighing:
     def line_costs(self, weights: Costs) -> Costs:
         """By line, history and language, with a weight for each token. A line at a time takes little memory."""
         lines = map(slice, self._line_starts, [*self._line_starts[1:], None])
-        return np.array([np.tensordot(weights[line], self.token_costs(tokens=line), 1) for line in lines])
+        sums = [
+            weights[line] @ self.token_costs(tokens=line).reshape(len(weights[line]), -1) for line in lines
+        ]
+        return np.array(sums).reshape(len(sums), len(self.histories), -1)
 
     def by_line(self, by_token: Costs) -> Costs:
         sums: Costs = np.add.reduceat(by_token, self._line_starts)

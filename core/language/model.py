@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from mojiscope.language import typography
 from mojiscope.language.oddness import STEPS_PER_NAT, character_cost
 from mojiscope.language.words import folded, words_of_each
-from mojiscope.unicode.vector import np
+from mojiscope.unicode.vector import CharacterTable, code_points, np
 
 MODEL_PATH = os.path.join(os.path.dirname(__file__), "trigrams.npz")
 LETTER_BITS = 21
@@ -26,7 +26,6 @@ _FOREIGN_WORD = 5.0  # a name or a loan from any language
 _CAPITAL = 1.5  # where neighbours are not looked at
 # The characters of texts, and of their distinct words, that are scored at once. This bounds the memory.
 _BATCH, _CHUNK = 1 << 12, 1 << 11
-_CODES = 0x110000
 _IS_LETTER = np.array([sign in typography.LETTERS for sign in typography.SIGNS])
 _MAY_REPEAT = np.array(
     [sign not in (typography.CONTROL, typography.VOWEL_POINT) for sign in typography.SIGNS]
@@ -51,8 +50,10 @@ class Model:
             self._row_starts = np.searchsorted(places, row_places).astype(np.int32)
             self._columns = np.remainder(places, len(self.languages), out=places).astype(np.uint8)
             self._weights = stored["weights"]
-        self._signs = np.zeros(_CODES, np.uint8)  # from 1; filled in as characters are met
-        self._symbol_costs = np.zeros(_CODES, np.float16)
+        self._signs = CharacterTable(
+            lambda one: typography.SIGNS.index(typography.shape_of(one).sign) + 1, np.uint8
+        )
+        self._symbol_costs = CharacterTable(lambda one: typography.shape_of(one).cost + 1, np.float32)
         self._placements = _placement_table()
 
     def costs(self, texts: Sequence[str]) -> Costs:
@@ -83,12 +84,8 @@ class Model:
         return best
 
     def typography_costs(self, texts: Sequence[str]) -> Costs:
-        codes = _codes("".join([f"  {text} " for text in texts]))
-        for code in set(codes[self._signs[codes] == 0].tolist()):
-            sign, self._symbol_costs[code] = typography.shape_of(chr(code))
-            self._signs[code] = typography.SIGNS.index(sign) + 1
-        signs = self._signs[codes].astype(np.intp) - 1
-        costs = self._symbol_costs[codes].astype(np.float32)
+        codes = code_points("".join([f"  {text} " for text in texts]))
+        signs, costs = self._signs.of(codes).astype(np.intp) - 1, self._symbol_costs.of(codes) - 1
         is_repeat = (codes[1:] == codes[:-1]) & _MAY_REPEAT[signs[1:]]
         costs[1:][is_repeat] = np.minimum(costs[1:][is_repeat], typography.REPEATED_SYMBOL)
         costs[2:] += np.where(
@@ -113,7 +110,7 @@ class Model:
         return costs
 
     def _word_costs(self, some_words: list[str]) -> Costs:
-        letters = _codes(f"  {' '.join(some_words)} ")
+        letters = code_points(f"  {' '.join(some_words)} ")
         single = letters[2:]
         pair = letters[1:-1] << LETTER_BITS | single
         rows = self._rows(single)
@@ -167,10 +164,6 @@ def sum_by_group(table: Costs, rows: Numbers, counts: Numbers) -> Costs:
         place += 1
         groups = groups[counts[groups] > place]
     return sums
-
-
-def _codes(text: str) -> NDArray[np.int64]:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32).astype(np.int64)
 
 
 def _in_chunks(texts: Sequence[str], most: int) -> list[list[str]]:

@@ -127,8 +127,18 @@ TRIPLES: tuple[tuple[str, str, str, float], ...] = (
 REPEATED_SYMBOL, REPEATED_LETTER = 1.0, 2.0
 
 
+_WIDE_LETTER = Shape("H")
+
+
+def is_common_wide(character: str) -> bool:
+    """Whether it is a usual ideograph or a Korean syllable. They are many, and need no looking up."""
+    return "\u4e00" <= character <= "\u9fff" or "\uac00" <= character <= "\ud7a3"
+
+
 @lru_cache(maxsize=1 << 13)
 def shape_of(character: str) -> Shape:
+    if is_common_wide(character):
+        return _WIDE_LETTER
     if character in _SYMBOLS:
         return _SYMBOLS[character]
     category = unicodedata.category(character)
@@ -183,6 +193,7 @@ def _letter_shape(letter: str, category: str) -> Shape:
     return Shape(sign.upper() if letter.isupper() else sign, 4.0 * is_variant)
 
 
+@lru_cache(maxsize=1 << 10)
 def pair_cost(left: str, right: str) -> float:
     return sum(cost for lefts, rights, cost in PAIRS if left in lefts and right in rights)
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from mojiscope.language.typography import LETTERS, VOWEL_POINT, shape_of
+from mojiscope.language.typography import LETTERS, VOWEL_POINT, is_common_wide, shape_of
 
 # Thai and East Asian writing may touch a Latin word without being part of it.
 _UNSPACED = "\u0e00-\u0e7f\u3005-\ud7ff"
@@ -20,6 +20,8 @@ _SAME_LETTER |= dict(zip("髙﨑濵栁桒曻𠮷", "高崎浜柳桑昇吉", stri
 
 def folded(character: str) -> str:
     """The small, plain letters that a character spells: a space if it is no letter."""
+    if is_common_wide(character):
+        return _SAME_LETTER.get(character, character)
     sign = shape_of(character).sign
     if sign not in LETTERS:
         return "" if sign == VOWEL_POINT else " "

@@ -1,6 +1,7 @@
-"""A fast path: counting a block of UTF-8 with NumPy, without decoding it."""
+"""Text and bytes as NumPy arrays, and a fast path: counting a block of UTF-8 without decoding it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,24 @@ _NARROWED = ((0xE0, 0xA0, 0xBF), (0xED, 0x80, 0x9F), (0xF0, 0x90, 0xBF), (0xF4, 
 
 def as_array(data: bytes) -> Bytes:
     return np.frombuffer(data, np.uint8)
+
+
+def code_points(text: str) -> NDArray[np.intp]:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32).astype(np.intp)
+
+
+class CharacterTable:
+    """A function of one character, for whole arrays. It is asked about each character once, and never gives 0."""
+
+    def __init__(self, function: Callable[[str], float], dtype: type[np.number[Any]]) -> None:
+        self._function, self._values = function, np.zeros(0x110000, dtype)
+
+    def of(self, codes: NDArray[np.intp]) -> NDArray[Any]:
+        if (values := self._values.take(codes)).all():
+            return values
+        new = list(set(codes[values == 0].tolist()))
+        self._values[new] = [self._function(chr(code)) for code in new]
+        return self._values.take(codes)
 
 
 def continuations(array: Bytes) -> Mask:
@@ -111,5 +130,5 @@ def _count_with_faults(data: bytes, highest: int, is_continuation: Mask) -> tupl
             begins &= is_continuation[length - 1 :]
             longer = count(begins)
             taken, whole = taken + longer, whole + longer
-    code_points = whole + count(array < 0x80)
-    return code_points, len(data) - taken - code_points
+    whole += count(array < 0x80)
+    return whole, len(data) - taken - whole
