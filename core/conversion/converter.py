@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from mojiscope.charsets.decoders import decoder_for
 from mojiscope.charsets.encoder import Encoder
-from mojiscope.charsets.table import Family
+from mojiscope.charsets.table import UTF8, Family
 from mojiscope.codes import Cause, EditCause
 from mojiscope.conversion import edits, shortcuts, spellings
 from mojiscope.conversion.decisions import Decision
@@ -200,7 +200,9 @@ class Converter:
     def _mended_whole(self, block: Block, pages: range) -> Converted | None:
         if self._depends_on_pages or not pages.start or not (whole := self._mending.whole_block(block)):
             return None
-        data, lost = self.encoder.encode(self.shaper.shaped(whole.text))
+        data, lost = whole.utf8, Counter[str]()
+        if self.target is not UTF8 or self.shaper.stages or self.encoder.substitutes:
+            data, lost = self.encoder.encode(self.shaper.shaped(data.decode()))
         return Converted(data, tally(block, lines=False).code_points, whole.edits, lost)
 
     def _by_pieces(self, block: Block, pages: range) -> Converted:

@@ -20,7 +20,7 @@ from mojiscope.scan.examine import Examiner
 
 
 class WholeBlock(NamedTuple):
-    text: str
+    utf8: bytes
     edits: Counter[EditCause]
 
 
@@ -56,19 +56,19 @@ class Mending:
         return not (self.examiner.codes and _has_findings(self.examiner, block, pages))
 
     def whole_block(self, block: Block) -> WholeBlock | None:
-        """The same text and counts as from its pages, where one history explains it all and nothing else is wrong."""
+        """The same text and counts as from its pages, where mojibake is all that is wrong."""
         if not (self.mender and (undone := self.mender.whole_block(block))):
             return None
-        text, cause, count = undone
+        utf8, count = undone
         if self.examiner.codes:
-            result = Document(Source(self._document.source.content_name, b"\n" + text.encode()), Choice(UTF8))
+            result = Document(Source(self._document.source.content_name, b"\n" + utf8), Choice(UTF8))
             examiner, pages = (
                 Examiner(Facts(result), self.examiner.codes, whole_size=self._document.size),
                 range(result.page_count),
             )
             if _has_findings(examiner, result.block(pages), pages):
                 return None
-        return WholeBlock(text, +Counter[EditCause]({cause: count}))
+        return WholeBlock(utf8, +Counter[EditCause]({Code.MOJIBAKE: count}))
 
     def _with_losses_settled(self, mended: Mended) -> Mended:
         made = [edit for edit in mended.made if edit.cause != Cause.KEPT and LOST not in edit.text]

@@ -40,7 +40,7 @@ def real_utf8_in(block: Block, is_all_utf8: Callable[[], bool]) -> Iterator[Span
             data[start:end]: (start, end) for start, end in reversed(batch) if data[start:end] not in seen
         }
         seen.update(fresh)
-        leads = _leads(list(fresh), charset) if fresh else []
+        leads = leads_as_utf8(list(fresh), charset) if fresh else []
         if is_first:
             evidence = sum(leads) + _LEAD_PER_VALID_CHARACTER * _non_ascii_count(b"".join(fresh).decode())
             if evidence > 0 and is_all_utf8():
@@ -49,11 +49,12 @@ def real_utf8_in(block: Block, is_all_utf8: Callable[[], bool]) -> Iterator[Span
         yield from ((block.start + start, block.start + end) for start, end in spans)
 
 
-def _is_valid(data: bytes) -> bool:
+def is_valid(data: bytes) -> bool:
     return data.decode(errors="ignore").encode() == data
 
 
-def _leads(fields: list[bytes], charset: Charset) -> list[float]:
+def leads_as_utf8(fields: list[bytes], charset: Charset) -> list[float]:
+    """How much better each is as UTF-8, in nats."""
     from mojiscope.language.model import model
 
     as_utf8 = [field.decode() for field in fields]
@@ -84,18 +85,20 @@ def _valid_run() -> re.Pattern[bytes]:
     )
 
 
-def _valid_fields(data: bytes, *, in_bulk: bool) -> Iterator[Span]:
-    if in_bulk:
-        from mojiscope.unicode.vector import utf8_run_starts
+def valid_runs(data: bytes, *, in_bulk: bool) -> Iterator[re.Match[bytes]]:
+    if not in_bulk:
+        return _valid_run().finditer(data)
+    from mojiscope.unicode.vector import utf8_run_starts
 
-        runs = filter(None, (_valid_run().match(data, start) for start in utf8_run_starts(data)))
-    else:
-        runs = filter(None, _valid_run().finditer(data))
+    return filter(None, (_valid_run().match(data, start) for start in utf8_run_starts(data)))
+
+
+def _valid_fields(data: bytes, *, in_bulk: bool) -> Iterator[Span]:
     done = 0
-    for run in runs:
+    for run in valid_runs(data, in_bulk=in_bulk):
         if run.start() >= done:
             start, done = _field_around(data, run.start())
-            if _is_valid(data[start:done]):
+            if is_valid(data[start:done]):
                 yield start, done
 
 

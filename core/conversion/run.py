@@ -102,7 +102,7 @@ class _Worker:
             Objection.firm(label) if label else None,
             self._remaining(converted.data, pages),
         )
-        if converter.counts_remaining or plan.fixes:
+        if pages.start and (converter.counts_remaining or plan.fixes):
             # Mended text is examined as a document of its own. Those hold few objects but many bytes, in cycles.
             gc.collect(1)
         return report, b"" if self._is_doomed else converted.data

@@ -1,21 +1,23 @@
 """The readings of a file, ranked, and each verified against all of it."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import closing
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from mojiscope.charsets.aliases import Choice
 from mojiscope.charsets.decoders import decoder_for
 from mojiscope.charsets.table import ASCII, CHARSETS, UTF8, Charset, Family, supersets
 from mojiscope.codes import Code
-from mojiscope.diagnose.model import Diagnosis, Verdict
+from mojiscope.diagnose.model import Diagnosis, RankedReading, Verdict
 from mojiscope.diagnose.verdict import judge
-from mojiscope.document.compare import Difference, first_difference
+from mojiscope.document.compare import Difference, first_difference, reads_alike
 from mojiscope.document.labels import find_labels
-from mojiscope.document.labels.model import Label
 from mojiscope.document.pages import Document
 from mojiscope.document.source import Source
+from mojiscope.history.undo import is_flawless
 from mojiscope.rules.catalogue import FAULTS
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Setting
@@ -26,6 +28,7 @@ from mojiscope.system.parallel import ordered_map
 
 _MOST_CANDIDATES = 5
 _SAMPLE_LENGTH = 60
+_BEYOND_ASCII = re.compile("[^\0-\x7f]")
 _FAR_BEHIND = 20  # nats
 _CODES = FAULTS | {Code.UTF16_REGION, Code.ASCII_REGION, Code.NUL, Code.MOJIBAKE}
 
@@ -44,10 +47,12 @@ class Suggestions(NamedTuple):
     candidates: list[Candidate]
 
 
-def suggest(source: Source) -> Suggestions:
+def suggest(source: Source, most: int = _MOST_CANDIDATES) -> Suggestions:
     document = Document(source)
     examiner = Examiner(Facts(document), _CODES)
-    index = build_index(examiner, budget=100, lines=False)
+    # Faults are cause enough to ask the planner, and need not be told apart.
+    is_faulty = document.block(document.block_ranges()[0]).replaced()[1] > 0
+    index = build_index(examiner, budget=0 if is_faulty else 100, lines=False)
     verdict = judge(examiner, index)
     if verdict.diagnosis is Diagnosis.NOT_TEXT:
         return Suggestions("binary", verdict, [])
@@ -56,7 +61,7 @@ def suggest(source: Source) -> Suggestions:
     )
     is_in_doubt = bool(verdict.doubt and index.total.invalid and not document.reading.bom)
     if (verdict.diagnosis is Diagnosis.OTHER_ENCODING or is_in_doubt) and (
-        candidates := _Verifier(index, favourite).candidates()
+        candidates := _Verifier(index, favourite, verdict.readings).candidates(most)
     ):
         return Suggestions("likely", verdict, candidates)
     is_wrapped = verdict.repair and verdict.repair.wrapping and not verdict.repair.wrapping.read_as
@@ -85,33 +90,57 @@ def suggest(source: Source) -> Suggestions:
 
 def _excerpt(document: Document) -> str:
     """The first words that are not ASCII, within the first megabytes."""
-    blocks = (document.block(pages).decode("replace") for pages in document.block_ranges()[:64])
-    text = next((text for text in blocks if not text.isascii()), None) or document.first_page.decode(
-        "replace"
+    blocks = (
+        pages
+        for pages in document.block_ranges()[:64]
+        if not document.block(pages).decode("replace").isascii()
     )
-    return excerpt_in(text)
+    texts = (
+        document.page(number).decode("replace") for pages in chain([range(1)], blocks) for number in pages
+    )
+    return excerpt_in(
+        next((text for text in texts if not text.isascii()), None) or document.first_page.decode("replace")
+    )
 
 
 def excerpt_in(text: str, length: int = _SAMPLE_LENGTH) -> str:
-    first = next((at for at, character in enumerate(text) if character > "\x7f"), 0)
+    first = found.start() if (found := _BEYOND_ASCII.search(text)) else 0
     start = max(first - length // 3, text.rfind("\n", 0, first) + 1)
     return " ".join(text[start : start + length].split())
 
 
+@cache
+def _kin(charset: Charset) -> list[Charset]:
+    """Those that could give the same text. A multi-byte one takes a pass over the file, so few are tried."""
+    others = [other for other in CHARSETS.values() if other != charset and other.family is charset.family]
+    if charset.is_single_byte:
+        return others
+    is_legacy = charset.family in (Family.MULTI_BYTE, Family.ISO2022)
+    return [
+        other
+        for other in others
+        if is_legacy and (charset in supersets(other) or other in supersets(charset))
+    ]
+
+
 class _Verifier:
-    def __init__(self, index: Index, favourite: Charset | None) -> None:
+    def __init__(self, index: Index, favourite: Charset | None, readings: Sequence[RankedReading]) -> None:
+        self._readings = readings
+        self._as = cache(lambda charset: Document(self._source, Choice(charset)))
+        # What a single-byte page makes of the bytes that the file has.
+        self._characters = cache(lambda charset: decoder_for(charset).decode(self._bytes_present))
         self._index, self._source, self._favourite = index, index.document.source, favourite
 
-    def candidates(self) -> list[Candidate]:
+    def candidates(self, most: int) -> list[Candidate]:
         found: list[Candidate] = []
         for charset, fit in self._in_order():
-            if len(found) == _MOST_CANDIDATES:
+            if len(found) == most:
                 break
             if not self._is_valid(charset):
                 if charset == self._favourite:
                     return []  # another reading that happens to be valid would only be garbage
             elif not any(charset in (one.charset, *one.same_text) for one in found):
-                twins = [other for other in self._kin(charset) if self._is_twin(charset, other)]
+                twins = self._twins(charset)
                 found.append(
                     Candidate(charset, twins, self._reason(charset, fit), _excerpt(self._as(charset)))
                 )
@@ -124,7 +153,7 @@ class _Verifier:
         """Each encoding to try, with what the model says of it."""
         from mojiscope.diagnose.readings import ranked_readings
 
-        readings = ranked_readings(self._index, self._favourite)
+        readings = self._readings or ranked_readings(self._index, self._favourite)
         fits = {self._favourite: "its bytes have that shape"} if self._favourite else {}
         if self._favourite and self._favourite.family is Family.MULTI_BYTE:
             subsets = [other for other in CHARSETS.values() if self._favourite in supersets(other)]
@@ -138,28 +167,11 @@ class _Verifier:
                 fits[reading.charset] = f"its letters fit {reading.language or 'real text'}"
         return iter(fits.items())
 
-    @staticmethod
-    def _kin(charset: Charset) -> list[Charset]:
-        """Those that could give the same text. A multi-byte one takes a pass over the file, so few are tried."""
-        others = [other for other in CHARSETS.values() if other != charset and other.family is charset.family]
-        if charset.is_single_byte:
-            return others
-        is_legacy = charset.family in (Family.MULTI_BYTE, Family.ISO2022)
-        return [
-            other
-            for other in others
-            if is_legacy and (charset in supersets(other) or other in supersets(charset))
-        ]
-
-    def _is_twin(self, charset: Charset, other: Charset) -> bool:
+    def _twins(self, charset: Charset) -> list[Charset]:
         if not charset.is_single_byte:
-            return first_difference(self._as(charset), other) is None
-        return decoder_for(charset).decode(self._bytes_present) == decoder_for(other).decode(
-            self._bytes_present
-        )
-
-    def _as(self, charset: Charset) -> Document:
-        return Document(self._source, Choice(charset))
+            return [other for other in _kin(charset) if reads_alike(self._as(charset), other)]
+        own = self._characters(charset)
+        return [other for other in _kin(charset) if self._characters(other) == own]
 
     @cached_property
     def _bytes_present(self) -> bytes:
@@ -168,27 +180,28 @@ class _Verifier:
 
         def census(pages: range) -> bytes:
             for block in map(document.block, document.block_ranges(pages)):
-                seen.extend(set(block.data.translate(None, seen)))
+                rest = block.data.translate(None, seen)
+                while rest:  # the first few hundred hold most kinds
+                    seen.extend(set(rest[:256]))
+                    rest = rest.translate(None, seen)
             return bytes(seen)
 
         return bytes(set().union(*ordered_map(census, document.stretch_ranges())))
 
     def _is_valid(self, charset: Charset) -> bool:
         if charset.is_single_byte:
-            return "\ufffd" not in decoder_for(charset).decode(self._bytes_present, "replace")
+            return is_flawless(self._characters(charset))
         document = self._as(charset)
+        if document.decoder.read_sample(document.first_page.data) is None:
+            return False
         faults = ordered_map(
             lambda pages: document.block(pages).replaced()[1], document.block_ranges(), worthwhile=16
         )
         with closing(faults):
             return not any(faults)
 
-    @cached_property
-    def _labels(self) -> list[Label]:
-        return find_labels(self._index.document)
-
     def _reason(self, charset: Charset, fit: str) -> str:
-        labels = [label for label in self._labels if label.names(charset)]
+        labels = [label for label in find_labels(self._index.document) if label.names(charset)]
         return "; ".join(
             [*(f"its {label.syntax} label says so" for label in labels[:1]), "valid throughout", fit]
         )

@@ -10,6 +10,8 @@ from mojiscope.diagnose.vetting import unproven
 from mojiscope.history.model import History
 
 _MOST_HISTORIES, _MOST_RIVALS, _MOST_SEARCHES = 8, 4, 12
+# From so many histories in a set on, only the most useful others are tried, and a search goes on from the last.
+_MANY, _MOST_USEFUL = 3, 5
 
 
 class Choice(NamedTuple):
@@ -56,12 +58,13 @@ class Chooser:
 
     def _cheapest_proven(self, required: Members) -> tuple[Members, list[Members]]:
         """With the histories, alone or in pairs, that had to be barred on the way."""
-        barred: list[Members] = []
+        barred, start = list[Members](), required
         for _ in range(_MOST_SEARCHES):
-            best = self._cheapest(required, barred)
+            best = self._cheapest(required, barred, start)
             if not (bars := [bar for bar in unproven(self._fits, best) if not bar <= required]):
                 return best, barred
             barred += bars
+            start = required | best.difference(*bars) if len(best) > _MANY else required
         # Text that is no language at all fits one history after another.
         plain = [
             frozenset({number})
@@ -70,17 +73,33 @@ class Chooser:
         ]
         return min((required | one for one in plain), key=self._fits.cost), barred
 
-    def _cheapest(self, required: Members, barred: list[Members]) -> Members:
-        best = required or min(self._neighbours(frozenset(), required, barred), key=self._fits.cost)
+    def _cheapest(self, required: Members, barred: list[Members], start: Members) -> Members:
+        best = start or min(self._neighbours(frozenset(), required, barred), key=self._fits.cost)
         while True:
-            better = min(self._neighbours(best, required, barred), key=self._fits.cost, default=best)
+            others = self._most_useful(best, barred) if len(best) >= _MANY else None
+            better = min(self._neighbours(best, required, barred, others), key=self._fits.cost, default=best)
             if self._fits.cost(better) > self._fits.cost(best) - 1e-3:
                 return best
             best = better
+            # Text that is no language would gather ever more histories, only to lose them all.
+            if len(best) > _MANY and len(unproven(self._fits, best)) > 1:
+                return best
 
-    def _neighbours(self, members: Members, required: Members, barred: list[Members]) -> list[Members]:
-        """The sets with one history more, fewer or other."""
-        others = [frozenset({number}) for number in range(len(self._fits.histories)) if number not in members]
+    def _most_useful(self, members: Members, barred: list[Members]) -> list[Members]:
+        """The histories that do most beside these."""
+        larger = (members | {number} for number in range(len(self._fits.histories)) if number not in members)
+        allowed = [one for one in larger if not any(map(one.issuperset, barred))]
+        self._fits.weigh(allowed)
+        return [one - members for one in sorted(allowed, key=self._fits.cost)[:_MOST_USEFUL]]
+
+    def _neighbours(
+        self, members: Members, required: Members, barred: list[Members], others: list[Members] | None = None
+    ) -> list[Members]:
+        """The sets with one history more, fewer or other. That is one of `others`, or else any."""
+        if others is None:
+            others = [
+                frozenset({number}) for number in range(len(self._fits.histories)) if number not in members
+            ]
         found = [members | other for other in others] if len(members) < _MOST_HISTORIES else []
         for member in members - required:
             found += (members - {member} | other for other in (*others, frozenset()))

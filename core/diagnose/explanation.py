@@ -1,5 +1,6 @@
 """A set of histories, as it fares on a sample. Of most only the cost is wanted, so the rest waits until asked for."""
 
+import re
 from collections import Counter
 from functools import cached_property
 from math import log
@@ -12,6 +13,7 @@ from mojiscope.unicode.vector import np
 
 # The lead that a language needs in order to be named.
 _CLEAR_LANGUAGE = 5.0
+_OTHER_SCRIPT = re.compile("[\u0370-\u1cff\u3040-\ud7ff]{2}")
 
 
 class Explanation:
@@ -63,7 +65,11 @@ class Explanation:
     @cached_property
     def excess(self) -> float:
         """How much worse than good text is the worst history's result."""
-        return max(self._fits.excesses(self._members).values(), default=0)
+        return self.excess_over(1)
+
+    def excess_over(self, share: float) -> float:
+        """The same, if good text may cost only this share of its allowance."""
+        return max(self._fits.excesses(self._members, share, share).values(), default=0)
 
     @property
     def unexplained_share(self) -> float:
@@ -86,8 +92,10 @@ class Explanation:
 
     def _language_of(self, number: int) -> str:
         fits, is_its_token = self._fits, self._fit.token_histories == number
-        lines = sorted(set(fits.weighing.line_of[is_its_token].tolist()))
-        costs = fits.costs[number, is_its_token].sum(axis=0) + fits.frames[lines].sum(axis=0) + fits.priors
+        costs = fits.costs[number, is_its_token].sum(axis=0) + fits.priors
+        # Around words in another script, ASCII is markup and names.
+        if not _OTHER_SCRIPT.search("".join(fits.texts_under(number, is_its_token))):
+            costs += fits.frames[sorted(set(fits.weighing.line_of[is_its_token].tolist()))].sum(axis=0)
         best, *others = np.argsort(costs).tolist()
         is_clear = not others or costs[others[0]] - costs[best] >= _CLEAR_LANGUAGE
         return model().languages[fits.languages[best]] if is_clear else ""

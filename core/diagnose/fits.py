@@ -107,12 +107,15 @@ class Fits:
     def texts_under(self, number: int, is_taken: NDArray[np.bool_]) -> list[str]:
         return [self.weighing.texts[each] for each in self.weighing.text_numbers[is_taken, number]]
 
-    def excesses(self, members: Members, share: float = 1) -> dict[int, float]:
-        """How much worse than good text is the result of each history that its shape alone does not prove."""
+    def excesses(self, members: Members, share: float = 1, evident_share: float = 1) -> dict[int, float]:
+        """How much worse than good text is the result of each history that its shape alone does not prove.
+
+        Good text may cost a share of its allowance, which depends on whether the history is self-evident.
+        """
         fit, weighing = self.fit(members), self.weighing
         tokens = np.arange(len(weighing.tokens))
         costs = self.costs[fit.token_histories, tokens, fit.line_languages[weighing.line_of]]
-        shares = np.array([1 if one.is_self_evident else share for one in self.histories])
+        shares = np.array([evident_share if one.is_self_evident else share for one in self.histories])
         texts = self.texts(fit)
         allowances = np.array(list(map(allowance, texts))) * shares[fit.token_histories]
         allowances += self._is_self_evident[fit.token_histories] * np.array(list(map(_proof_by_shape, texts)))

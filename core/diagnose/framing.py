@@ -40,6 +40,7 @@ _NOT_8_BIT, _FAULT, _WRAPPED, _IN_REGIONS = 8.0, 15.0, 6.0, 11.0
 # Random bytes cost ln 256, or 5.5 nats, at the very best.
 _GOOD_BYTE = 5.0
 _MOST_RIVALS = 3
+_ASCII_WORDS, _MORE_THAN_CHANCE = re.compile(rb'[ =>](?<=[a-z]{4}.)[a-z"<]{3}'), 3
 
 
 class Frame(NamedTuple):
@@ -65,11 +66,18 @@ def frames(facts: Facts, prices: Prices) -> list[Frame]:
             return [Frame(wide)]
         if has_controls and (wide := wide_reading(facts)):
             candidates.append(Frame(wide))
-        elif (has_controls or is_faulty) and b"\0" not in head and b"\n" not in head.rstrip(b"\n")[-80:]:
+        elif (has_controls or is_faulty) and _may_be_one_wide_line(head):
             candidates += [Frame(UTF16LE), Frame(UTF16BE)] if document.size % 2 == 0 else []
         if is_faulty and head.count(b"\x40") >= head.count(b" ") and b"\r\n" not in head:
             candidates += [Frame(charset) for charset in CHARSETS.values() if charset.family is Family.EBCDIC]
     return _ranked(facts, candidates, prices) if candidates else []
+
+
+def _may_be_one_wide_line(head: bytes) -> bool:
+    """UTF-16 with no ASCII in it spells an LF or a few ASCII words only by chance."""
+    if b"\0" in head or b"\n" in head.rstrip(b"\n")[-80:]:
+        return False
+    return len(set(_ASCII_WORDS.findall(head))) < _MORE_THAN_CHANCE
 
 
 def _shifted(facts: Facts) -> Iterator[Frame]:

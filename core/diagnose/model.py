@@ -3,6 +3,7 @@
 from enum import Enum
 from typing import NamedTuple
 
+from mojiscope.charsets.table import Charset
 from mojiscope.history.pieces import Edit
 from mojiscope.history.repair import Repair
 from mojiscope.rules.model import Remedy, Setting
@@ -34,6 +35,12 @@ class Alternative(NamedTuple):
     remedies: tuple[Remedy, ...]
 
 
+class RankedReading(NamedTuple):
+    cost: float
+    charset: Charset
+    language: str
+
+
 class Verdict(NamedTuple):
     diagnosis: Diagnosis
     sentence: str
@@ -46,6 +53,7 @@ class Verdict(NamedTuple):
     doubtful_count: int = 0
     repair: Repair | None = None
     is_from_sample: bool = False  # of a large file's pages
+    readings: tuple[RankedReading, ...] = ()  # of the whole file, if the planner has ranked them
 
     @property
     def named_encoding(self) -> str | None:

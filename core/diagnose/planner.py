@@ -11,6 +11,7 @@ from mojiscope.charsets.table import UTF8, Family
 from mojiscope.codes import Code
 from mojiscope.conversion.plan import NEAR_MOJIBAKE, Plan
 from mojiscope.diagnose.framing import Frame, frames
+from mojiscope.diagnose.model import RankedReading
 from mojiscope.diagnose.prices import Prices, Scope
 from mojiscope.diagnose.sample import sample_of
 from mojiscope.diagnose.trial import Trial, try_out
@@ -18,6 +19,7 @@ from mojiscope.document.labels import find_labels
 from mojiscope.document.pages import Document, spread
 from mojiscope.history.model import AS_IT_STANDS, History
 from mojiscope.history.repair import Repair
+from mojiscope.history.undo import is_flawless
 from mojiscope.rules import ascii_region
 from mojiscope.rules.facts import MENDER_STEPS, Facts
 
@@ -36,6 +38,7 @@ class Planned(NamedTuple):
     frames: list[Frame]
     is_whole: bool  # whether the trial saw every page
     is_settled: bool  # by the user
+    readings: tuple[RankedReading, ...] = ()  # if the whole file is evidently in the first of these
 
 
 class Planner:
@@ -63,10 +66,10 @@ class Planner:
         document, repair = _with_narrow_text(document, repair)
         finds_readings = document.charset is UTF8 and not (self._given.reading.chosen or repair.wrapping)
         finds_readings = finds_readings and not self._plan.fallback
-        planned = self._search(
+        is_open = finds_readings and not (found or self._plan.histories or document.reading.bom)
+        planned = (self._evidently(document) if is_open else None) or self._search(
             document, repair, MENDER_STEPS, finds_readings=finds_readings, finds_mojibake=finds_mojibake
         )._replace(frames=found)
-        is_open = finds_readings and not (found or planned.is_settled or document.reading.bom)
         return self._by_label(planned) if is_open and planned.selection else planned
 
     def _by_label(self, planned: Planned) -> Planned:
@@ -77,7 +80,7 @@ class Planner:
             return planned
         repair = self._calibrated(document, planned.repair, MENDER_STEPS, (history,))
         trial = self._try(document, repair, MENDER_STEPS, pages)
-        return planned._replace(repair=repair, trial=trial, selection=None)
+        return planned._replace(repair=repair, trial=trial, selection=None, readings=())
 
     def settle(self) -> Repair:
         """All that the plan asks for, and nothing else."""
@@ -123,6 +126,31 @@ class Planner:
     def _try(self, document: Document, repair: Repair, steps: frozenset[Code], pages: Sequence[int]) -> Trial:
         return try_out(Facts(document, repair=repair).mender_for(steps), pages, self._progress)
 
+    def _opened(self, document: Document, repair: Repair, steps: frozenset[Code]) -> Trial:
+        """The first pages as they stand."""
+        if not self._opening:
+            mender = Facts(document, repair=repair._replace(histories=(AS_IT_STANDS,))).mender_for(steps)
+            self._opening = try_out(mender, self._first_pages(document), self._progress, wants_ordinary=True)
+        return self._opening
+
+    def _evidently(self, document: Document) -> Planned | None:
+        """Most damaged files are wholly in one legacy encoding, which takes far less to show than to search for."""
+        data = document.joined(self._first_pages(document))
+        if b"\0" in data or is_flawless(data.decode(errors="surrogateescape")):
+            return None
+        from mojiscope.diagnose.evident import evident_reading, has_other_history
+
+        if not (evident := evident_reading(data, self._prices)):
+            return None
+        repair, pages = Repair(evident.choice.best.histories), self._all_pages(document)
+        trial = self._try(document, repair, MENDER_STEPS, pages)
+        if trial.unexplained or trial.cuts or trial.kept_lines or trial.codes.keys() & MENDER_STEPS:
+            return None
+        if has_other_history(trial.leads, repair.histories[0]):
+            return None
+        is_whole = len(pages) == document.page_count
+        return Planned(document, repair, trial, evident.choice, [], is_whole, False, evident.readings)
+
     def _search(
         self,
         document: Document,
@@ -133,7 +161,7 @@ class Planner:
         finds_mojibake: bool = True,
     ) -> Planned:
         first, pages = self._first_pages(document), self._all_pages(document)
-        trial = self._opening = self._try(document, repair, steps, first)
+        trial = self._opened(document, repair, steps)
         required = self._required(document, any_fallback=steps == MENDER_STEPS)
         is_settled = bool(self._plan.histories)
         if finds_readings and (document.reading.bom or trial.codes[Code.UTF16_REGION]):
@@ -151,10 +179,13 @@ class Planner:
         for _ in range(_MOST_TRIALS):
             leads = [lead for lead in trial.leads if lead.data not in lines and (lead.is_odd or not lines)]
             if any(lead.is_odd or is_eager for lead in leads):
-                from mojiscope.diagnose.search import explain
+                from mojiscope.diagnose.search import explain, seems_sound
 
                 lines += sample_of(leads, _FURTHER_LINES if lines else _FIRST_LINES)
-                selection = explain(lines, scope._replace(prices=self._prices_for(trial, len(lines))))
+                priced = scope._replace(prices=self._prices_for(trial, len(lines)))
+                is_valid = not (trial.unexplained or trial.cuts or selection or scope.required)
+                if is_eager or not (is_valid and scope.finds_mojibake and seems_sound(lines, priced)):
+                    selection = explain(lines, priced)
             chosen = selection.best.histories if selection else repair.histories
             histories = tuple(dict.fromkeys((*chosen, *scope.required))) if selection else required or chosen
             if scope.finds_readings and _leaves_utf8(repair, trial) and histories == repair.histories:
@@ -182,9 +213,7 @@ class Planner:
         even = repair._replace(histories=ordered, line_costs=(0.0,) * len(ordered), language_costs=())
         if len(ordered) == 1:
             return even
-        bare = repair._replace(histories=(AS_IT_STANDS,))
-        opening = self._opening or self._try(document, bare, steps, self._first_pages(document))
-        if not (lines := sample_of(opening.leads, _FIRST_LINES)):
+        if not (lines := sample_of(self._opened(document, repair, steps).leads, _FIRST_LINES)):
             return even._replace(
                 histories=tuple(sorted(ordered, key=lambda history: history != AS_IT_STANDS))
             )

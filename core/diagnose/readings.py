@@ -1,10 +1,9 @@
 """The encodings that a whole file may be in, in the order of their cost."""
 
-from typing import NamedTuple
-
 from mojiscope.charsets.table import Charset
 from mojiscope.diagnose.choice import Chooser
 from mojiscope.diagnose.framing import frames
+from mojiscope.diagnose.model import RankedReading
 from mojiscope.diagnose.planner import FIRST_PAGES, prices_for
 from mojiscope.diagnose.proposals import Proposer
 from mojiscope.diagnose.sample import sample_of
@@ -18,19 +17,15 @@ from mojiscope.scan.index import Index
 _LINES = 16
 
 
-class RankedReading(NamedTuple):
-    cost: float
-    charset: Charset
-    language: str
-
-
 def ranked_readings(index: Index, favourite: Charset | None) -> list[RankedReading]:
     facts, prices = Facts(index.document), prices_for(index.document)
     if framed := frames(facts, prices):
         return [RankedReading(frame.cost, frame.charset, "") for frame in framed if not frame.wrapping]
     faulty = list(index.pages_with(FAULTS))
     trial = try_out(
-        facts.mender_for(frozenset()), [faulty[number] for number in spread(len(faulty), FIRST_PAGES)]
+        facts.mender_for(frozenset()),
+        [faulty[number] for number in spread(len(faulty), FIRST_PAGES)],
+        wants_ordinary=True,
     )
     if not (lines := sample_of(trial.leads, _LINES)):
         return []

@@ -1,17 +1,16 @@
 """The few lines of a file that tell most about its histories."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from mojiscope.document.pages import spread
 from mojiscope.history.pieces import LOST, Edit
 from mojiscope.history.undo import CUT_SHORT, is_flawless
-from mojiscope.language.oddness import odd_runs, stray_letters
+from mojiscope.language.oddness import odd_runs, odd_runs_and_strays
 
 _LONGEST_LINE = 160  # bytes
 _MOST_LEADS, _MOST_ORDINARY = 300, 40
-_LINE_END, _LINE_END_BYTES = re.compile("[\r\n]"), re.compile(rb"[\r\n]")
 # Where a line may be split, by what joins the parts again. No history adds or drops the first kind.
 _SEPARATORS = {",": '[\t",;:<=>]', " ": " "}
 _BOUNDS = '\r\n\t ",;:<=>'  # a part may end at any of these
@@ -27,43 +26,58 @@ class Lead(NamedTuple):
     data: bytes  # a line, or the telling part of a long one
     text: str  # as it has been mended so far
     is_odd: bool
+    signs: frozenset[str] = frozenset()  # the characters that make it so
 
 
 class Leads:
     """Collects lines that are odd in a way not seen before, and some ordinary ones to set them against."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, wants_ordinary: bool) -> None:
         self.found: list[Lead] = []
         self._seen: set[str] = set()
-        self._ordinary = 0
+        self._room = _MOST_ORDINARY if wants_ordinary else 0
 
     def look_at(self, data: bytes, text: str, edits: list[Edit], *, is_aligned: bool) -> None:
         """Unless `is_aligned`, the data may start inside a character of some encoding not yet thought of."""
-        signs = set(self._signs(text)) - self._seen
+        runs, strays = odd_runs_and_strays(text)
+        everywhere = [
+            *_signs(text, runs),
+            *((find(one), one) for one in strays for find in (text.find, text.rfind)),
+        ]
+        spots = sorted(spot for spot in everywhere if spot[1] not in self._seen)
         losses = {data[edit.start : edit.end] for edit in edits if LOST in edit.text}
-        wants_ordinary = self._ordinary < _MOST_ORDINARY
-        if not (signs or losses or wants_ordinary):
+        if not (spots or losses or self._room):
             return
-        lines, texts = _LINE_END_BYTES.split(data), _LINE_END.split(text)
+        lines, text = data.replace(b"\r", b"\n").split(b"\n"), text.replace("\r", "\n")
+        texts, by_line = text.split("\n"), _by_line(spots, text)
         start = 0 if is_aligned or is_flawless(texts[0]) else 1
-        for line, mended in zip(lines[start:], texts[start:], strict=False):
-            for part, result in _parts(line, mended) if not line.isascii() else ():
-                own = set(self._signs(result, signs)) & signs
-                if own or any(map(part.__contains__, losses)):
-                    signs -= own
-                    self._seen |= own
-                    self.found.append(Lead(_cut_short(part), result[:_LONGEST_LINE], True))
-                elif self._ordinary < _MOST_ORDINARY:
-                    self._ordinary += 1
-                    self.found.append(Lead(_cut_short(part), result[:_LONGEST_LINE], False))
+        numbers = range(start, min(len(lines), len(texts)))
+        for number in numbers if losses or self._room else filter(numbers.__contains__, by_line):
+            signs = by_line.get(number, set()) - self._seen
+            if (signs or losses or self._room) and not lines[number].isascii():
+                for part, result in _parts(lines[number], texts[number]):
+                    self._consider(
+                        part,
+                        result,
+                        signs,
+                        strays,
+                        part is lines[number],
+                        any(map(part.__contains__, losses)),
+                    )
         self.found = self.thinned(self.found)
 
-    @staticmethod
-    def _signs(text: str, strays: set[str] | None = None) -> Iterator[str]:
-        yield from (run[0][:_LONGEST_LINE] for run in odd_runs(text))
-        yield from stray_letters(text) if strays is None else strays.intersection(text)
-        for fault in () if is_flawless(text) else _FAULTS.finditer(text):
-            yield text[max(fault.start() - 1, 0) : fault.end() + 1].strip(_BOUNDS)[:_LONGEST_LINE]
+    def _consider(
+        self, part: bytes, result: str, signs: set[str], strays: set[str], is_whole_line: bool, is_lossy: bool
+    ) -> None:
+        own = {sign for sign in signs if sign in result and sign not in self._seen}
+        if own and not is_whole_line:
+            own &= strays.union(sign for _, sign in _signs(result, odd_runs(result)))
+        if own or is_lossy:
+            self._seen |= own
+            self.found.append(Lead(_cut_short(part), result[:_LONGEST_LINE], True, frozenset(own)))
+        elif self._room:
+            self._room -= 1
+            self.found.append(Lead(_cut_short(part), result[:_LONGEST_LINE], False))
 
     @staticmethod
     def thinned(leads: list[Lead]) -> list[Lead]:
@@ -72,6 +86,22 @@ class Leads:
         odd = [lead for lead in leads if lead.is_odd]
         ordinary = [lead for lead in leads if not lead.is_odd]
         return _telling(odd, _MOST_LEADS) + _spread_over(ordinary, _MOST_ORDINARY)
+
+
+def _signs(text: str, runs: Iterable[re.Match[str]]) -> Iterator[tuple[int, str]]:
+    """The odd runs and the faults, each with its place."""
+    yield from ((run.start(), run[0][:_LONGEST_LINE]) for run in runs)
+    for fault in () if is_flawless(text) else _FAULTS.finditer(text):
+        yield fault.start(), text[max(fault.start() - 1, 0) : fault.end() + 1].strip(_BOUNDS)[:_LONGEST_LINE]
+
+
+def _by_line(spots: list[tuple[int, str]], text: str) -> dict[int, set[str]]:
+    signs: dict[int, set[str]] = {}
+    number = done = 0
+    for place, sign in spots:
+        number, done = number + text.count("\n", done, place), place
+        signs.setdefault(number, set()).add(sign)
+    return signs
 
 
 def _parts(line: bytes, text: str, joints: str = ", ") -> Iterator[tuple[bytes, str]]:
@@ -118,10 +148,8 @@ def _telling(leads: list[Lead], most: int) -> list[Lead]:
         return leads
     from mojiscope.diagnose.good_text import excesses
 
-    ranked = [
-        lead
-        for _, lead in sorted(zip(excesses([lead.text for lead in leads]), leads, strict=True), reverse=True)
-    ]
+    scored = zip(excesses([lead.text for lead in leads]), leads, strict=True)
+    ranked = [lead for _, lead in sorted(scored, key=lambda pair: (pair[0], pair[1].data), reverse=True)]
     chosen, seen = dict[Lead, None](), set(_ASCII)
     for lead in ranked:
         if len(chosen) < most // 2 and not seen.issuperset(lead.data):

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from mojiscope.charsets.table import UTF8, supersets
 from mojiscope.diagnose.choice import Choice, Chooser
 from mojiscope.diagnose.explanation import Explanation
-from mojiscope.diagnose.prices import NARROWER, Scope
+from mojiscope.diagnose.prices import NARROWER, Prices, Scope
 from mojiscope.diagnose.proposals import Proposer
 from mojiscope.history.model import AS_IT_STANDS, History, Wear
 from mojiscope.history.undo import CUT_SHORT, is_flawless, undo
+from mojiscope.history.weighing import token_pattern
 from mojiscope.language.oddness import is_odd, stray_letters
 
 _MOST_ROUNDS = 6
+_BRIEF_LEAD = 3.0  # nats
 _MOST_PROPOSED_FROM = 1200  # bytes
 
 
@@ -21,7 +23,7 @@ def explain(lines: Sequence[bytes], scope: Scope) -> Choice:
     required = frozenset(map(histories.index, scope.required))
     if not (scope.finds_readings or scope.finds_mojibake):
         return Chooser(lines, histories, scope.prices).choose(required or frozenset({0}), is_settled=True)
-    needless = _wider_than_labelled(lines, scope)
+    needless = _wider_than_labelled(lines, scope.prices)
     asked: set[tuple[History, tuple[bytes, ...]]] = set()
     questions = [(history, tuple(lines)) for history in histories]
     for _ in range(_MOST_ROUNDS):
@@ -47,9 +49,33 @@ def explain(lines: Sequence[bytes], scope: Scope) -> Choice:
     return choice
 
 
-def _wider_than_labelled(lines: Sequence[bytes], scope: Scope) -> set[History]:
+def seems_sound(lines: Sequence[bytes], scope: Scope) -> bool:
+    """A brief search of valid UTF-8, among the few likeliest misreadings of its odd words. Most text passes it."""
+    # A space after a word may be what is left of one of its bytes.
+    tokens = [token + b" " for token in dict.fromkeys(token_pattern(False).findall(b"\n".join(lines)))]
+    strays = stray_letters(b"".join(tokens).decode(errors="ignore"))
+    odd = [token for token in tokens if _is_suspect(undo(token, AS_IT_STANDS), strays)]
+    proposed = Proposer(_fewer(odd or tokens), AS_IT_STANDS, scope.prices, is_brief=True).misreadings()
+    if not (histories := [history for history in proposed if not _overrules_reading(history, scope)]):
+        return True
+    choice = Chooser(lines, [AS_IT_STANDS, *histories], scope.prices).choose()
+    is_close = any(rival.cost - choice.best.cost < _BRIEF_LEAD for rival in choice.rivals[:1])
+    return choice.best.histories == (AS_IT_STANDS,) and not is_close and len(_to_follow(choice)) == 1
+
+
+def _fewer(parts: Sequence[bytes]) -> Sequence[bytes]:
+    while sum(map(len, parts)) > _MOST_PROPOSED_FROM and len(parts) > 8:
+        parts = [part for number, part in enumerate(parts) if number % 4 != 3]
+    return parts
+
+
+def _is_suspect(text: str, strays: set[str]) -> bool:
+    return is_odd(text) or not is_flawless(text) or not strays.isdisjoint(text)
+
+
+def _wider_than_labelled(lines: Sequence[bytes], prices: Prices) -> set[History]:
     """A vendor's extension reads a few symbols otherwise, which is no reason to overrule a label that fits."""
-    labels = (label for label in scope.prices.labelled if label.name in NARROWER and not label.is_single_byte)
+    labels = (label for label in prices.labelled if label.name in NARROWER and not label.is_single_byte)
     whole = [line for line in lines if not line.endswith(CUT_SHORT)]
     fitting = (label for label in labels if is_flawless(undo(b"\n".join(whole), History(label))))
     return {History(wider) for label in fitting for wider in supersets(label)}
@@ -61,8 +87,7 @@ def _proposals(parts: Sequence[bytes], history: History, scope: Scope) -> list[H
         if scope.finds_mojibake and history.misreadings
         else []
     )
-    while sum(map(len, parts)) > _MOST_PROPOSED_FROM and len(parts) > 8:
-        parts = [part for number, part in enumerate(parts) if number % 4 != 3]
+    parts = _fewer(parts)
     faulty = [part for part in parts if not is_flawless(undo(part, AS_IT_STANDS))]
     if scope.finds_readings and faulty:
         found += Proposer(faulty, history, scope.prices).readings()
@@ -102,11 +127,7 @@ def _still_odd(tokens: list[bytes], best: Explanation) -> list[tuple[History, tu
             if taken == history
         }
         strays = stray_letters("".join(own.values()))
-        odd = (
-            token
-            for token, text in own.items()
-            if is_odd(text) or not is_flawless(text) or strays & set(text)
-        )
+        odd = (token for token, text in own.items() if _is_suspect(text, strays))
         if parts := tuple(odd):
             questions.append((history, parts))
             if history.misreadings and history.original is not UTF8:  # its original may be a similar page

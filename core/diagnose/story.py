@@ -68,6 +68,7 @@ def tell(planned: Planned, given: Document) -> Verdict | None:
         trial.doubt_count,
         planned.repair if planned.document.charset == given.charset or planned.repair.opens_in else None,
         not planned.is_whole,
+        planned.readings,
     )
 
 

@@ -4,15 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from functools import reduce
+from itertools import groupby
 from typing import NamedTuple
 
 from mojiscope.codes import Code
 from mojiscope.diagnose.sample import Lead, Leads
-from mojiscope.document.pages import STRETCH_PAGES
-from mojiscope.document.tally import tally_text
+from mojiscope.document.pages import STRETCH_PAGES, split
 from mojiscope.history.mender import Mender
 from mojiscope.history.model import AS_IT_STANDS, History
-from mojiscope.history.pieces import LOST, Edit, applied
+from mojiscope.history.pieces import LOST, Edit, applied, as_utf8
 from mojiscope.history.undo import CUT, is_flawless
 from mojiscope.rules.controls import JOINING_BOM
 from mojiscope.system.parallel import ordered_map
@@ -20,6 +21,10 @@ from mojiscope.system.parallel import ordered_map
 _MOST_DOUBTS = 20
 _NON_ASCII_LINE = re.compile(rb"[\x80-\xff][^\r\n]*")
 _LINE_END = re.compile(rb"[\r\n]")
+_MARKS = b"\n" * 0x80 + b"x" * 0x80
+_WITHIN_A_LINE = bytes(range(0x80)).translate(None, b"\r\n")
+# Few enough for the arrays of their characters to stay in the cache.
+_BLOCK_PAGES = 64
 
 
 class Trial(NamedTuple):
@@ -60,37 +65,91 @@ NO_TRIAL = Trial(0, 0, Counter(), 0, Counter(), 0, 0, 0, 0, [], [])
 
 
 def try_out(
-    mender: Mender, pages: Sequence[int], progress: Callable[[int], None] = lambda done: None
+    mender: Mender,
+    pages: Sequence[int],
+    progress: Callable[[int], None] = lambda done: None,
+    *,
+    wants_ordinary: bool = False,
 ) -> Trial:
+    """With `wants_ordinary`, its leads include some lines that are not odd."""
+    leads = Leads(wants_ordinary=wants_ordinary)  # each process has its own
+
     def on_stretch(numbers: Sequence[int]) -> Trial:
-        trial, leads = NO_TRIAL, Leads()
-        for number in numbers:
-            trial = trial.then(_on_page(mender, number, leads))
-        return trial._replace(leads=leads.found)
+        leads.found = []
+        trials = (trial for block in _blocks(numbers) for trial in _on_block(mender, block, leads))
+        return reduce(Trial.then, trials)._replace(leads=leads.found)
 
     total = NO_TRIAL
     stretches = [pages[first : first + STRETCH_PAGES] for first in range(0, len(pages), STRETCH_PAGES)]
     with closing(ordered_map(on_stretch, stretches)) as trials:
         for numbers, trial in zip(stretches, trials, strict=True):
-            total = total.then(trial)
+            total = trial if total is NO_TRIAL else total.then(trial)
             progress(mender.document.page_start(numbers[-1] + 1))
     return total
 
 
+def _blocks(numbers: Sequence[int]) -> Iterator[range]:
+    """The pages, with those that follow each other together."""
+    for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+        together = [number for _, number in run]
+        yield from split(range(together[0], together[-1] + 1), _BLOCK_PAGES)
+
+
+def _on_block(mender: Mender, pages: range, leads: Leads) -> Iterator[Trial]:
+    """All at once, where that gives what its pages would."""
+    if len(pages) > 1 and mender.is_plain(block := mender.document.block(pages)):
+        data = as_utf8(block)
+        edits = [] if (text := mender.lines.whole_text(data)) is not None else mender.sparse_edits(block)
+        if edits is not None:
+            doubts = [edit.moved(block.start) for edit in edits if edit.is_doubtful]
+            trial = _on_lines(mender, data, text, edits, leads, is_aligned=True)
+            lines = trial.lines + _has_open_line(mender, pages[-1])
+            yield trial._replace(lines=lines, doubt_count=len(doubts), doubts=doubts[:_MOST_DOUBTS])
+            return
+    yield from (_on_page(mender, number, leads) for number in pages)
+
+
 def _on_page(mender: Mender, number: int, leads: Leads) -> Trial:
     data = mender.unescaped(mender.window(number))
-    beyond_ascii = 0 if data.isascii() else len(_NON_ASCII_LINE.findall(data))
-    first_end, last_start = len(_LINE_END.split(data, 1)[0]), max(data.rfind(b"\n"), data.rfind(b"\r")) + 1
-    edits, changed = list[Edit](), Counter[History]()
-    if (text := mender.lines.whole_text(data)) is not None:
+    edits = [] if (text := mender.lines.whole_text(data)) is not None else mender.lines.edits(data)
+    trial = _on_lines(mender, data, text, edits, leads, is_aligned=mender.starts_evidently(number))
+    joined = mender.joined(number).made
+    codes = Counter(Code(edit.cause) for edit in joined if not edit.goes_on)
+    codes[Code.REPLACEMENT_CHARACTER] = sum(LOST in edit.text for edit in joined)
+    is_in_doubt = any(edit.is_doubtful for edit in edits)
+    doubts = [edit for edit in mender.mended(number).made if edit.is_doubtful] if is_in_doubt else []
+    return trial._replace(
+        lines=trial.lines + _has_open_line(mender, number),
+        codes=trial.codes + codes,
+        doubt_count=len(doubts),
+        doubts=doubts[:_MOST_DOUBTS],
+    )
+
+
+def _has_open_line(mender: Mender, number: int) -> bool:
+    """Whether this is the last page, and the file ends with no line end."""
+    if number + 1 < mender.document.page_count:
+        return False
+    return (mender.data(number) or mender.data(max(number - 1, 0)))[-1:] not in (b"", b"\r", b"\n")
+
+
+def _on_lines(
+    mender: Mender, data: bytes, text: str | None, edits: list[Edit], leads: Leads, *, is_aligned: bool
+) -> Trial:
+    """Either the file's one history has made `text` of all the data, or there are `edits` to make."""
+    line_ends, beyond_ascii = _line_counts(data)
+    first_end = found.start() if (found := _LINE_END.search(data)) else len(data)
+    last_start = data.rfind(b"\n") + 1
+    last_start = data.rfind(b"\r", last_start) + 1 or last_start
+    changed, invalid, cuts = Counter[History](), 0, 0
+    if text is not None:
         changed[mender.lines.histories[0]] = beyond_ascii
         opening, closing = (
             frozenset(() if end.isascii() else changed) for end in (data[:first_end], data[last_start:])
         )
     else:
-        edits = mender.lines.edits(data)
         changes = [
-            edit._replace(text=edit.text.replace(LOST, "\ufffd"))
+            edit._replace(text=edit.text.replace(LOST, "\ufffd")) if LOST in edit.text else edit
             for edit in edits
             if edit.history != AS_IT_STANDS
         ]
@@ -98,39 +157,35 @@ def _on_page(mender: Mender, number: int, leads: Leads) -> Trial:
         changed.update(_histories_by_line(data, changes))
         opening = frozenset(edit.history for edit in changes if edit.history and edit.start < first_end)
         closing = frozenset(edit.history for edit in changes if edit.history and edit.start >= last_start)
+        if not is_flawless(text):
+            rest, cuts = CUT.subn("", text)
+            invalid = len(rest.encode(errors="surrogateescape")) - len(rest.encode(errors="ignore"))
     if beyond_ascii:
-        leads.look_at(data, text, edits, is_aligned=mender.starts_evidently(number))
-    codes = Counter(Code(edit.cause) for edit in mender.joined(number).made if not edit.goes_on)
+        leads.look_at(data, text, edits, is_aligned=is_aligned)
+    codes = Counter[Code]()
     codes[Code.STRAY_BOM] = len(JOINING_BOM.findall(text)) if "\ufeff" in text else 0
-    codes[Code.REPLACEMENT_CHARACTER] = sum(LOST in edit.text for edit in mender.joined(number).made)
-    codes[Code.DOUBLED_CR] = text.count("\r\r\n")
-    is_last = number + 1 == mender.document.page_count
-    ending = (mender.data(number) or mender.data(max(number - 1, 0)))[-1:] if is_last else b""
-    has_open_line = ending not in (b"", b"\r", b"\n")
-    doubts = (
-        [edit for edit in mender.mended(number).made if edit.is_doubtful]
-        if any(edit.is_doubtful for edit in edits)
-        else []
-    )
-    rest, cuts = (text, 0) if is_flawless(text) else CUT.subn("", text)
+    codes[Code.DOUBLED_CR] = text.count("\r\r\n") if b"\r" in data else 0
     gone = [edit for edit in edits if LOST in edit.text]
     unread = [edit for edit in gone if not (edit.history and edit.history.is_mojibake)]
-    invalid = 0 if is_flawless(rest) else len(re.findall("[\udc80-\udcff]", rest))
-    return Trial(
-        tally_text(text).line_ends + has_open_line,
-        beyond_ascii,
-        +changed,
-        max(beyond_ascii - changed.total(), 0),
-        +codes,
-        cuts,
-        len(gone) - len(unread),
-        invalid + sum(edit.end - edit.start for edit in unread),
-        len(doubts),
-        doubts,
-        [],
-        opening,
-        closing,
+    return NO_TRIAL._replace(
+        lines=line_ends,
+        lines_beyond_ascii=beyond_ascii,
+        changed_lines=+changed,
+        kept_lines=max(beyond_ascii - changed.total(), 0),
+        codes=+codes,
+        cuts=cuts,
+        lost=len(gone) - len(unread),
+        unexplained=invalid + sum(edit.end - edit.start for edit in unread),
+        opening=opening,
+        closing=closing,
     )
+
+
+def _line_counts(data: bytes) -> tuple[int, int]:
+    """Of line ends, and of lines with a byte beyond ASCII."""
+    marks = data.translate(_MARKS, _WITHIN_A_LINE)
+    pairs = data.count(b"\r\n") if b"\r" in data else 0
+    return marks.count(b"\n") - pairs, marks.count(b"x\n") + marks.endswith(b"x")
 
 
 def _histories_by_line(data: bytes, edits: list[Edit]) -> Iterator[History]:

@@ -75,9 +75,9 @@ def _looks_odd(index: Index, pages: list[int]) -> bool:
     for page in map(document.page, pages if is_escaped or not index.is_ascii else ()):
         text = Unescaped(page.text.encode()).data.decode() if is_escaped else page.text
         if not text.isascii():
-            from mojiscope.language.oddness import is_odd, stray_letters
+            from mojiscope.language.oddness import is_ordinary
 
-            if is_odd(text) or stray_letters(text):
+            if not is_ordinary(text):
                 return True
     return False
 

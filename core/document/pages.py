@@ -1,7 +1,8 @@
 """A source read in one encoding, with random access by page."""
 
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, wraps
+from typing import Any, TypeVar
 
 from mojiscope.charsets.aliases import Choice
 from mojiscope.charsets.bom_rules import HEAD, Reading, choose_reading
@@ -17,6 +18,7 @@ STRETCH_PAGES = 512
 
 # The offsets at which some bytes start and end.
 Span = tuple[int, int]
+Result = TypeVar("Result")
 
 
 class Block:
@@ -78,6 +80,7 @@ class Document:
         self.start = len(self.reading.bom)
         self.page_count = max(1, -(-self.size // PAGE))
         self._page_starts = {0: self.start}
+        self.remembered: dict[object, Any] = {}
 
     def page_start(self, number: int) -> int:
         if number >= self.page_count:
@@ -103,6 +106,12 @@ class Document:
     def page(self, number: int) -> Block:
         return self.block(range(number, number + 1))
 
+    def joined(self, numbers: Sequence[int]) -> bytes:
+        """The bytes of some pages, given in order."""
+        if len(numbers) == self.page_count:
+            return self.source.read(self.start, self.size)
+        return b"\n".join(self.page(number).data for number in numbers)
+
     def page_at(self, offset: int) -> Block:
         return self.page(self.page_number(offset))
 
@@ -120,6 +129,19 @@ class Document:
     @cached_property
     def first_page(self) -> Block:
         return self.page(0)
+
+
+def per_document(function: Callable[[Document], Result]) -> Callable[[Document], Result]:
+    """Like `cache`, but the result goes when the document does."""
+
+    @wraps(function)
+    def remembering(document: Document) -> Result:
+        if function not in document.remembered:
+            document.remembered[function] = function(document)
+        result: Result = document.remembered[function]
+        return result
+
+    return remembering
 
 
 def split(pages: range, size: int) -> list[range]:

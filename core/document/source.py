@@ -10,6 +10,8 @@ from mojiscope.system.descriptors import read_at, read_some
 from mojiscope.system.long_paths import open_descriptor, status_of
 
 STDIN = "-"
+# Of the formats that may spell any character as \uXXXX.
+ESCAPING_SUFFIXES = (".json", ".jsonl", ".ndjson", ".geojson", ".ipynb", ".properties")
 SPOOL_LIMIT = 64 << 30
 # Files under /proc and /sys misstate their size, so small files are read to their end.
 _READ_WHOLE = 64 << 10

@@ -8,9 +8,9 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
 from mojiscope.document.pages import Document
+from mojiscope.document.source import ESCAPING_SUFFIXES
 from mojiscope.history.pieces import Edit
 
-_SUFFIXES = (".json", ".jsonl", ".ndjson", ".geojson", ".ipynb", ".properties")
 _HIGH, _LOW = r"\\u[dD][89abAB][0-9a-fA-F]{2}", r"\\u[dD][c-fC-F][0-9a-fA-F]{2}"
 # A doubled backslash is matched too, so that what follows it is not taken for an escape.
 ESCAPE = rf"\\\\|{_HIGH}{_LOW}|(?P<lone>{_HIGH}|{_LOW})|\\u(?!00[0-7])[0-9a-fA-F]{{4}}"
@@ -23,7 +23,13 @@ _OPENING = re.compile(r'\s*(?:\[\s*)*(?:\{\s*"|(?<=[\[\s])")')
 
 def has_escapes(document: Document) -> bool:
     name = document.source.content_name.lower()
-    return name.endswith(_SUFFIXES) or (name == "-" and bool(_OPENING.match(document.first_page.text[:256])))
+    return name.endswith(ESCAPING_SUFFIXES) or (
+        name == "-" and bool(_OPENING.match(document.first_page.text[:256]))
+    )
+
+
+def may_have_escapes(data: bytes) -> bool:
+    return b"\\" in data and (not data.isascii() or b"\\u" in data)
 
 
 def _character(escapes: bytes) -> str:
@@ -53,7 +59,7 @@ class Unescaped:
         if is_folded:
             self.data = _SPLITTING_FOLD.sub(lambda fold: self._shortened(fold, b""), data)
         else:
-            self.data = re.sub(ESCAPE.encode(), self._spelled_out, data) if b"\\" in data else data
+            self.data = re.sub(ESCAPE.encode(), self._spelled_out, data) if may_have_escapes(data) else data
 
     def _spelled_out(self, escape: re.Match[bytes]) -> bytes:
         if escape["lone"]:

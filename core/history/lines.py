@@ -2,22 +2,25 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from math import exp, log
 
 from mojiscope.charsets.decoders import is_latin
 from mojiscope.charsets.table import UTF8
 from mojiscope.codes import Cause
-from mojiscope.history.misreaders import misreader_for
 from mojiscope.history.model import AS_IT_STANDS, History
 from mojiscope.history.pieces import DOUBTFUL, Edit
 from mojiscope.history.repair import Repair
+from mojiscope.history.signs import Signs
 from mojiscope.history.spans import edits_in
 from mojiscope.history.undo import LEFTOVER, is_flawless, undo
 from mojiscope.language.oddness import is_odd
 
 _LINE = re.compile(rb"(?<![^\r\n])[^\r\n\x80-\xff]*+[\x80-\xff][^\r\n]*")
+_REST_OF_LINE = re.compile(rb"[^\r\n]*")
+# So many characters of UTF-8 in a line, and nothing else beyond ASCII, are no chance.
+_SEVERAL = 2
 # What a line pays for staying as it is, in a file whose other lines never do.
 _UNEXPECTED_LINE = 6.0
 # The share of legacy lines that owe nothing to their neighbours, and the lead that lets a line speak for its own.
@@ -30,11 +33,22 @@ class LineMender:
 
     def edits(self, data: bytes) -> list[Edit]:
         """In order. A doubtful token that is left as it stands has an edit too, which changes nothing."""
-        if self.is_untouched(data):
+        if data.isascii() or self.histories == (AS_IT_STANDS,):
             return []
+        lines = self._touched_lines(data)
+        return self._edits_of(_LINE.finditer(data) if lines is None else lines)
+
+    def edits_unless_long(self, data: bytes, longest: int) -> list[Edit] | None:
+        """None if the data is not valid UTF-8, or if a longer line than this may have any."""
+        lines = self._touched_lines(data)
+        if lines is None or any(line.end() - line.start() > longest for line in lines):
+            return None
+        return self._edits_of(lines)
+
+    def _edits_of(self, lines: Iterable[re.Match[bytes]]) -> list[Edit]:
         edits: list[Edit] = []
         to_weigh, known = [], {}
-        for line in _LINE.finditer(data):
+        for line in lines:
             if (history := self._plain_history(line[0])) is None:
                 to_weigh.append(line)
             else:
@@ -42,15 +56,29 @@ class LineMender:
                 edits += edits_in(line[0], line.start(), history, float("inf"))
         return sorted(edits + list(self._weighed(to_weigh, known))) if to_weigh else edits
 
+    def _touched_lines(self, data: bytes) -> list[re.Match[bytes]] | None:
+        """Those with a sign of mojibake. None if signs do not tell."""
+        if self._signs is None or (places := self._signs.places_in(data)) is None:
+            return None
+        lines, done = [], 0
+        for place in places:
+            if place >= done:
+                start = data.rfind(b"\n", done, place) + 1 or done
+                line = _REST_OF_LINE.match(data, data.rfind(b"\r", start, place) + 1 or start)
+                assert line
+                lines.append(line)
+                done = line.end()
+        return lines
+
     def is_untouched(self, data: bytes) -> bool:
         if data.isascii() or self.histories == (AS_IT_STANDS,):
             return True
-        if not self._signs:
-            return False
-        try:
-            return not self._signs.search(data.decode())
-        except UnicodeDecodeError:
-            return False
+        return self._signs is not None and self._signs.are_absent(data)
+
+    @property
+    def lines_stand_alone(self) -> bool:
+        """Whether most lines are known to be right at a glance, and the others owe nothing to their neighbours."""
+        return self._signs is not None and all(history.saved_as is UTF8 for history in self.histories)
 
     def whole_text(self, data: bytes) -> str | None:
         """The mended text, if the file has one history and that explains all of these bytes."""
@@ -58,18 +86,14 @@ class LineMender:
         return text if is_flawless(text) else None
 
     @cached_property
-    def _signs(self) -> re.Pattern[str] | None:
-        """What valid UTF-8 must hold to have any history but its own. None if that takes weighing to tell."""
+    def _signs(self) -> Signs | None:
+        """None if it takes weighing to tell which lines are right as they stand."""
         if self.histories[0] != AS_IT_STANDS:
             return None
-        patterns = ["^(?!)"]
-        for history in self.histories[1:]:
-            if history.saved_as is UTF8 and history.is_self_evident:
-                table = misreader_for(history.misreadings[0].read_as).table
-                patterns.append(f"[{re.escape(table[0xC2:0xF5])}][{re.escape(table[0x80:0xC0])}]")
-            elif not is_latin(history.saved_as):
-                return None
-        return re.compile("|".join(dict.fromkeys(patterns[1:] or patterns)))
+        misread = [history for history in self.histories[1:] if not is_latin(history.saved_as)]
+        if not all(history.saved_as is UTF8 and history.is_self_evident for history in misread):
+            return None
+        return Signs({history.misreadings[0].read_as for history in misread})
 
     def _plain_history(self, line: bytes) -> History | None:
         """The line's history, where no weighing is needed: it alone gives ordinary text."""
@@ -79,6 +103,8 @@ class LineMender:
             return self.histories[0]
         texts = {undo(line, history): history for history in reversed(self._options)}
         flawless = {text: history for text, history in texts.items() if is_flawless(text)}
+        if len(flawless) == 2 and (healing := _plainly_healing(flawless)):
+            return healing
         ordinary = [history for text, history in flawless.items() if not is_odd(text)]
         if len(ordinary) != 1:
             return None
@@ -122,6 +148,14 @@ class LineMender:
             if not edits and margin < DOUBTFUL:
                 edits = [Edit(start, start + len(token[0]), "", Cause.KEPT, False, AS_IT_STANDS, margin)]
             yield from edits
+
+
+def _plainly_healing(results: dict[str, History]) -> History | None:
+    """Of two flawless results: the everyday mojibake that a line has several times over, and with nothing else."""
+    (shorter, history), (longer, other) = sorted(results.items(), key=lambda result: len(result[0]))
+    is_everyday = history.saved_as is UTF8 and history.is_self_evident and history.is_everyday
+    has_several = len(shorter) - len(shorter.encode("ascii", "ignore")) >= _SEVERAL
+    return history if other == AS_IT_STANDS and is_everyday and has_several and is_odd(longer) else None
 
 
 def _legacy_neighbours(starts: list[int], known: dict[int, History]) -> Iterator[list[History]]:

@@ -8,12 +8,13 @@ from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
 
 from mojiscope.charsets.table import UTF8
-from mojiscope.codes import Code, EditCause
+from mojiscope.codes import Code
 from mojiscope.document.pages import Block, Document
-from mojiscope.history.escapes import Unescaped, has_escapes
+from mojiscope.document.seams import PAGE
+from mojiscope.history.escapes import Unescaped, has_escapes, may_have_escapes
 from mojiscope.history.lines import LineMender
 from mojiscope.history.model import AS_IT_STANDS, History, Wear
-from mojiscope.history.pieces import Edit, Mended, Piece, as_utf8, clipped, patched, tiled
+from mojiscope.history.pieces import LOST, Edit, Mended, Piece, applied, as_utf8, clipped, patched, tiled
 from mojiscope.history.regions import wide_edits
 from mojiscope.history.rejoining import cesu_edits, folded_edits, folds_lines
 from mojiscope.history.repair import Repair
@@ -23,6 +24,8 @@ from mojiscope.history.utf16_regions import Region
 
 # How far into a page its first line is searched for a place to cut, and the longest that a character can become.
 _REACH, _LONGEST_CHARACTER = 512, 100
+# No seam falls inside a line that is shorter than this.
+_LONGEST_LINE = PAGE - 32
 # The most flaws that one cut character can make.
 _CUT_FLAWS = 4
 # No character, in any history, goes on after these.
@@ -88,14 +91,29 @@ class Mender:
         is_whole = self.lines.histories == (AS_IT_STANDS,) or self._is_whole_lines(block)
         return is_whole and self.lines.is_untouched(self.unescaped(as_utf8(block)))
 
-    def whole_block(self, block: Block) -> tuple[str, EditCause, int] | None:
-        """The text of some pages, with the cause and count of their edits, if the file's one history explains all."""
-        history, data = self.lines.histories[0], as_utf8(block)
-        is_simple = history.is_mojibake and history.wear is Wear.NONE and not self._has_escapes
-        if self._has_other_edits(block) or not (is_simple and self._is_whole_lines(block)):
+    def is_plain(self, block: Block) -> bool:
+        """Whether some pages are whole lines, to which nothing but their histories apply."""
+        is_escaped = self._is_folded or (self._has_escapes and may_have_escapes(as_utf8(block)))
+        return not (is_escaped or self._has_other_edits(block)) and self._is_whole_lines(block)
+
+    def sparse_edits(self, block: Block) -> list[Edit] | None:
+        """Those of the pages of a plain block, from its start, if it is UTF-8 whose lines are mostly right."""
+        if self.document.charset is not UTF8 or not self.lines.lines_stand_alone:
             return None
-        text = self.lines.whole_text(data)
-        return None if text is None else (text, Code.MOJIBAKE, edit_count(data, history))
+        return self.lines.edits_unless_long(block.data, _LONGEST_LINE)
+
+    def whole_block(self, block: Block) -> tuple[bytes, int] | None:
+        """Some pages as UTF-8 with their mojibake undone, and the count of those edits, if that leaves no flaw."""
+        if not self.is_plain(block):
+            return None
+        history, data = self.lines.histories[0], as_utf8(block)
+        if (edits := self.sparse_edits(block)) is not None:
+            changes = [edit for edit in edits if edit.history != AS_IT_STANDS]
+            return (
+                None if any(LOST in edit.text for edit in changes) else (applied(data, changes), len(changes))
+            )
+        text = self.lines.whole_text(data) if history.is_mojibake and history.wear is Wear.NONE else None
+        return None if text is None else (text.encode(), edit_count(data, history))
 
     def _is_whole_lines(self, block: Block) -> bool:
         read, lf = self.document.source.read, self.document.seams.lf

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from mojiscope.charsets.decoders.base import MARKS, marked_length
+from mojiscope.charsets.decoders.base import LONGEST_SEQUENCE, mark_for
 from mojiscope.charsets.table import Family
 from mojiscope.history.model import AS_IT_STANDS, History, Wear
 from mojiscope.history.pieces import LOST
@@ -70,7 +70,7 @@ def _undone(tokens: list[bytes], history: History) -> list[tuple[str, float]]:
         undone = _with_cuts_guessed(joined) if history == AS_IT_STANDS else _a_fault_for_each_byte(undone)
     if CUT_SHORT in joined:
         undone = _RAGGED_END.sub("", undone)
-    if is_flawless(undone) and not _WORN.search(undone):
+    if is_flawless(undone) and not (" " in undone and _WORN.search(undone)):
         return [(text, 0.0) for text in undone.split("\n")]
     texts = undone.replace(LOST, "").replace(LEFTOVER, "").split("\n")
     may_be_cut = history.saved_as.family is Family.MULTI_BYTE
@@ -80,16 +80,19 @@ def _undone(tokens: list[bytes], history: History) -> list[tuple[str, float]]:
 
 def _penalty(undone: str, *, may_be_cut: bool) -> float:
     penalty = _LEFTOVER * undone.count(LEFTOVER) + _LOST_CHARACTER * undone.count(LOST)
-    penalty += sum(_SPACE_AFTER[worn[0]] for worn in _WORN.findall(undone))
+    if " " in undone:
+        penalty += sum(_SPACE_AFTER[worn[0]] for worn in _WORN.findall(undone))
     faults = undone.count(FAULT)
     if may_be_cut and faults == 1 and undone.endswith(FAULT):
         return penalty + _CUT_CHARACTER
-    runs = len(_FAULT_RUN.findall(undone)) if faults else 0
+    runs = len(_FAULT_RUN.findall(undone)) if faults > 1 else faults
     return penalty + _FIRST_FAULT * runs + _LATER_FAULT * (faults - runs)
 
 
 def _a_fault_for_each_byte(marked: str) -> str:
-    return re.sub(MARKS, lambda mark: FAULT * marked_length(mark[0]), marked)
+    for length in range(2, LONGEST_SEQUENCE + 1):
+        marked = marked.replace(mark_for(length), FAULT * length)
+    return marked
 
 
 def _with_cuts_guessed(data: bytes) -> str:

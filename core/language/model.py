@@ -5,9 +5,10 @@ word is the plain sum of its grams' weights.
 """
 
 import os
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache
-from itertools import chain
+from itertools import accumulate, chain, pairwise
 
 from numpy.typing import NDArray
 
@@ -25,7 +26,7 @@ _ENGLISH_WORD = 3.0  # an ASCII word amid another language
 _FOREIGN_WORD = 5.0  # a name or a loan from any language
 _CAPITAL = 1.5  # where neighbours are not looked at
 # The characters of texts, and of their distinct words, that are scored at once. This bounds the memory.
-_BATCH, _CHUNK = 1 << 12, 1 << 11
+_BATCH, _CHUNK = 1 << 13, 1 << 11
 _IS_LETTER = np.array([sign in typography.LETTERS for sign in typography.SIGNS])
 _MAY_REPEAT = np.array(
     [sign not in (typography.CONTROL, typography.VOWEL_POINT) for sign in typography.SIGNS]
@@ -109,15 +110,17 @@ class Model:
             costs[number] += _CAPITAL * (sign in "ECG")
         return costs
 
-    def _word_costs(self, some_words: list[str]) -> Costs:
+    def _word_costs(self, some_words: Sequence[str]) -> Costs:
         letters = code_points(f"  {' '.join(some_words)} ")
         single = letters[2:]
         pair = letters[1:-1] << LETTER_BITS | single
-        rows = self._rows(single)
-        grams = np.stack([rows, self._rows(pair), self._rows(letters[:-2] << 2 * LETTER_BITS | pair)])
-        distinct, places = np.unique(grams.ravel(), return_inverse=True)
-        weights = self._weights_of(distinct)[places.reshape(grams.shape)]
-        steps = weights.sum(axis=0, dtype=np.int16) + self._floors(rows)[:, None]
+        grams = np.concatenate([single, pair, letters[:-2] << 2 * LETTER_BITS | pair])
+        distinct, places = np.unique(grams, return_inverse=True)
+        rows = self._rows(distinct)
+        weights = self._weights_of(rows)
+        singles = np.searchsorted(distinct, 1 << LETTER_BITS)
+        weights[:singles] += self._floors(rows[:singles])[:, None]
+        steps = weights.take(places.reshape(3, -1), axis=0).sum(axis=0, dtype=np.int16)
         totals = np.cumsum(steps, axis=0, dtype=np.int16, out=steps)[single == ord(" ")]
         totals[1:] -= totals[:-1].copy()
         costs: Costs = totals.astype(np.float32) / STEPS_PER_NAT
@@ -127,12 +130,12 @@ class Model:
         np.minimum(costs, borrowed[:, None], out=costs)
         return costs
 
-    def _weights_of(self, rows: Numbers) -> NDArray[np.int8]:
+    def _weights_of(self, rows: Numbers) -> NDArray[np.int16]:
         """By gram and language."""
         starts = self._row_starts[rows]
         counts = self._row_starts[rows + 1] - starts
         stored = np.repeat(starts + counts - np.cumsum(counts), counts) + np.arange(counts.sum())
-        weights = np.zeros((len(rows), len(self.languages)), np.int8)
+        weights = np.zeros((len(rows), len(self.languages)), np.int16)
         weights[np.repeat(np.arange(len(rows)), counts), self._columns[stored]] = self._weights[stored]
         return weights
 
@@ -166,16 +169,13 @@ def sum_by_group(table: Costs, rows: Numbers, counts: Numbers) -> Costs:
     return sums
 
 
-def _in_chunks(texts: Sequence[str], most: int) -> list[list[str]]:
-    chunks: list[list[str]] = []
-    size = most
-    for text in texts:
-        if size >= most:
-            chunks.append([])
-            size = 0
-        chunks[-1].append(text)
-        size += len(text) + 1
-    return chunks
+def _in_chunks(texts: Sequence[str], most: int) -> list[Sequence[str]]:
+    ends = list(accumulate(map(len, texts)))
+    edges = [0]
+    while edges[-1] < len(texts):
+        first = edges[-1]
+        edges.append(min(bisect_left(ends, ends[first] + most, first) + 1, first + most // 4))
+    return [texts[first:after] for first, after in pairwise(edges)]
 
 
 def _placement_table() -> Costs:

@@ -6,7 +6,8 @@ It uses the model's facts without loading the model, so that a clean file is nev
 import json
 import os
 import re
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 
 from mojiscope.language.typography import CONTROL, LETTERS, pair_cost, placement_cost, shape_of
@@ -23,6 +24,13 @@ _LONGEST_CACHED = 24
 _EVERYDAY_LETTERS = frozenset("áàâäãåçéíîïñóôöúüß")
 # Ruled lines are made of these, with anything at their ends.
 _RULES = "─═━"
+# What is left of a misread à or no-break space, and of a character whose bytes became ?.
+_WORN = ("\xc3 ", "\xc2 ", "\u0102 ", "\xc3?")
+_MISREAD_BOM = "\xef\xbb"
+_SINGLED_OUT = frozenset("".join((*_WORN, _MISREAD_BOM, _RULES)))
+_PAIRED_LETTER = re.compile(f"[{PAIRED}]")
+# From these lengths on a text is better sifted with NumPy: if that is loaded already, and if it is not.
+_LONG, _VERY_LONG = 1 << 9, 1 << 18
 
 
 def _stored(name: str) -> bytes:
@@ -36,7 +44,8 @@ def _rarities() -> bytes:
 
 
 @cache
-def _alphabets() -> tuple[list[frozenset[str]], str]:
+def alphabets() -> tuple[list[frozenset[str]], str]:
+    """The letters of each language, and all known pairs of letters with a space between them."""
     stored = json.loads(_stored("alphabets.json"))
     return [frozenset(alphabet) for alphabet in stored["alphabets"]], stored["pairs"]
 
@@ -60,29 +69,52 @@ def likeliest_between(first: int, last: int) -> str:
     )
 
 
+def _is_rare(character: str) -> bool:
+    return (
+        not character.isascii()
+        and shape_of(character).sign in LETTERS
+        and character_cost(character) >= _RARE_LETTER
+    )
+
+
+def kind_of(character: str) -> tuple[str, bool, bool]:
+    """Characters of one kind are odd in the same places, but for pairs of letters and repeats."""
+    if character in _SINGLED_OUT:
+        return character, False, True
+    return shape_of(character).sign, character.isascii(), _is_rare(character)
+
+
+def kinds_clash(left: str, right: str, *, is_repeat: bool = False) -> bool:
+    """Of two neighbours that are not both ASCII."""
+    one, other = shape_of(left).sign, shape_of(right).sign
+    if (
+        (other == CONTROL and not right.isascii())
+        or _is_rare(right)
+        or pair_cost(one, other) >= _ODD_PLACEMENT
+    ):
+        return True
+    if left.isascii() or right.isascii():
+        return left + right in _WORN or (left == "?" and other in "$%*(")
+    if is_repeat or (one in LETTERS and other in LETTERS):
+        return False
+    if left + right == _MISREAD_BOM or one == "E" or "*" in (one, other):
+        return True
+    return one in "+=$%" and other in '+=$%()_"' and left not in _RULES and right not in _RULES
+
+
+def is_misplaced(first: str, second: str, third: str) -> bool:
+    return placement_cost(shape_of(first).sign, shape_of(second).sign, shape_of(third).sign) >= _ODD_PLACEMENT
+
+
 @lru_cache(maxsize=1 << 12)
 def is_odd_pair(left: str, right: str) -> bool:
     """Of two neighbours that are not both ASCII."""
-    one, other = shape_of(left).sign, shape_of(right).sign
-    if other == CONTROL and not right.isascii():
+    if kinds_clash(left, right, is_repeat=left == right):
         return True
-    if other in LETTERS and not right.isascii() and character_cost(right) >= _RARE_LETTER:
-        return True
-    if pair_cost(one, other) >= _ODD_PLACEMENT:
-        return True
-    if left.isascii() or right.isascii():
-        # What is left of a misread à or no-break space, and of a character whose bytes became ?.
-        return left + right in ("\xc3 ", "\xc2 ", "\u0102 ", "\xc3?") or (left == "?" and other in "$%*(")
-    if left == right:
+    if left == right or left.isascii() or right.isascii():
         return False
-    if left + right == "\xef\xbb":  # a misread BOM
-        return True
-    if one in LETTERS and other in LETTERS:
-        pair = folded(left)[-1] + folded(right)[0]
-        return bool(re.fullmatch(f"[{PAIRED}]{{2}}", pair)) and pair not in _alphabets()[1]
-    if one == "E" or "*" in (one, other):
-        return True
-    return one in "+=$%" and other in '+=$%()_"' and left not in _RULES and right not in _RULES
+    pair = folded(left)[-1:] + folded(right)[:1]
+    return len(_PAIRED_LETTER.findall(pair)) == 2 and pair not in alphabets()[1]
 
 
 def _is_odd(passage: str) -> bool:
@@ -95,24 +127,55 @@ def _is_odd(passage: str) -> bool:
 _is_odd_cached = lru_cache(maxsize=1 << 13)(_is_odd)
 
 
-def odd_runs(text: str) -> Iterator[re.Match[str]]:
-    """The runs of non-ASCII characters that have anything odd in or about them."""
-    for run in _RUN.finditer(text):
+def _odd_among(runs: Iterable[re.Match[str]], text: str) -> Iterator[re.Match[str]]:
+    for run in runs:
         start, end = run.span()
         passage = (text[start - 1 : end + 1] if start else " " + text[: end + 1]).ljust(end - start + 2)
         if (_is_odd_cached if len(passage) <= _LONGEST_CACHED else _is_odd)(passage):
             yield run
 
 
+def odd_runs(text: str) -> Iterator[re.Match[str]]:
+    """The runs of non-ASCII characters that have anything odd in or about them."""
+    return _odd_among(_RUN.finditer(text), text)
+
+
 def is_odd(text: str) -> bool:
     return next(odd_runs(text), None) is not None
 
 
-def stray_letters(text: str) -> set[str]:
+@lru_cache(maxsize=1 << 12)
+def paired_letter(character: str) -> str:
+    """The letter of PAIRED that a character spells, if it spells just one."""
+    letter = "" if character.isascii() else folded(character)
+    return letter if _PAIRED_LETTER.fullmatch(letter) else ""
+
+
+@lru_cache(maxsize=1 << 10)
+def _beyond_best_alphabet(letters: frozenset[str]) -> frozenset[str]:
+    if letters <= _EVERYDAY_LETTERS:
+        return frozenset()
+    return min((letters - alphabet for alphabet in alphabets()[0]), key=len)
+
+
+def stray_letters(text: Iterable[str]) -> set[str]:
     """The letters that the best-fitting alphabet lacks. Misread Latin text has no odder sign than that."""
-    letters = {character: folded(character) for character in set(text) if character > "\x7f"}
-    paired = {letter for letter in letters.values() if re.fullmatch(f"[{PAIRED}]", letter)}
-    if paired <= _EVERYDAY_LETTERS:
-        return set()
-    strays = min((paired - alphabet for alphabet in _alphabets()[0]), key=len)
-    return {character for character, letter in letters.items() if letter in strays}
+    letters = {character: letter for character in set(text) if (letter := paired_letter(character))}
+    strays = _beyond_best_alphabet(frozenset(letters.values()))
+    return {character for character, letter in letters.items() if letter in strays} if strays else set()
+
+
+def odd_runs_and_strays(text: str) -> tuple[Iterator[re.Match[str]], set[str]]:
+    if len(text) < (_LONG if "numpy" in sys.modules else _VERY_LONG):
+        return odd_runs(text), stray_letters("".join(_RUN.findall(text)))
+    from mojiscope.language.sifting import sifted
+
+    starts, letters = sifted(text)
+    return _odd_among(filter(None, (_RUN.match(text, start) for start in starts)), text), stray_letters(
+        letters
+    )
+
+
+def is_ordinary(text: str) -> bool:
+    runs, strays = odd_runs_and_strays(text)
+    return not (strays or next(runs, None))

@@ -77,29 +77,37 @@ def control_count(data: bytes) -> int:
     return len(data) - len(data.translate(None, CONTROLS))
 
 
-def find_at_start(document: Document) -> Finding | None:
-    head = document.head
+def container_in(head: bytes) -> "tuple[int, Container] | None":
+    """With the length of what shows it."""
     if not (head.startswith(_OPENINGS) or b"\0" in head):
         return None
+    if _BYTECODE.match(head):
+        return 4, Container("compiled Python", _NONE)
     for magic, (name, step) in _SURE.items():
         if head.startswith(magic):
-            if magic == b"PK\x03\x04":
-                names = head + document.source.read(document.size - len(head), document.size)
-                if inside := next((kind for path, kind in _ZIP_CONTENTS.items() if path in names), None):
-                    name, step = f"a zip container ({inside})", _EXPORT
-                else:
-                    name += " (or a docx or xlsx document)"
-            return Finding(0, len(magic), Code.BINARY, Container(name, step))
-    if _BYTECODE.match(head):
-        return Finding(0, 4, Code.BINARY, Container("compiled Python", _NONE))
+            return len(magic), Container(name, step)
     if head.startswith(b"ustar", 257) and b"\0\0" in head[:257]:
-        return Finding(0, 1, Code.BINARY, Container("a tar archive", _UNPACK))
+        return 1, Container("a tar archive", _UNPACK)
     for (offset, magic), name in _DOUBTFUL.items():
         if head.startswith(magic, offset) and control_count(head[:16]) >= 2 - (len(magic) > 2):
             if len(magic) == 2 and b"\0\0" not in head[:64]:
                 continue
-            return Finding(0, offset + len(magic), Code.BINARY, Container(name, _NONE))
+            return offset + len(magic), Container(name, _NONE)
     return None
+
+
+def find_at_start(document: Document) -> Finding | None:
+    head = document.head
+    if not (found := container_in(head)):
+        return None
+    length, container = found
+    if head.startswith(b"PK\x03\x04"):
+        names = head + document.source.read(document.size - len(head), document.size)
+        if inside := next((kind for path, kind in _ZIP_CONTENTS.items() if path in names), None):
+            container = Container(f"a zip container ({inside})", _EXPORT)
+        else:
+            container = container._replace(name=f"{container.name} (or a docx or xlsx document)")
+    return Finding(0, length, Code.BINARY, container)
 
 
 class Container(NamedTuple):

@@ -17,6 +17,8 @@ from mojiscope.scan.severity import codes_at, finding_severity
 
 # Below this, looking at every page is quicker than importing NumPy.
 SIEVE_SIZE = 3 << 20
+# And below this, quicker than loading the rules that tell whether ASCII needs a look.
+_FEW_PAGES = 4
 
 
 def refusal(document: Document) -> Finding | None:
@@ -70,15 +72,17 @@ class Examiner:
             return pages if self.codes else []
         if not self._beyond_errors:
             return []
-        if not self._sieve_applies:
-            return pages
         is_utf8 = self.document.charset.family is Family.UTF8
+        if not (self._sieve_applies and (self._is_large or (is_utf8 and len(pages) >= _FEW_PAGES))):
+            return pages
         data = block.data if is_utf8 else block.text.encode()
         # The sieve sees only characters beyond ASCII, and of those only the ones that are warnings in any file.
         if b"\0" in data or any(
             rule.evades_sieve(block, data, self.facts, self.level) for rule in self._evaders
         ):
             return pages
+        if not self._is_large:
+            return [number for number in pages if not _is_lines_of_ascii(self.document.page(number))]
         if data.isascii():
             return []
         from mojiscope.scan.prefilter import suspect_offsets
@@ -102,7 +106,11 @@ class Examiner:
         """It is blind to notes, so it serves only if the rule of each wanted note looks for itself."""
         self_reliant = {code for rule in PAGE_RULES if rule.can_evade_sieve for code in codes_of(rule.module)}
         notes = {code for code in self.codes if CODES[code].severity is Severity.NOTE}
-        return notes <= self_reliant and self._is_large
+        return notes <= self_reliant
+
+
+def _is_lines_of_ascii(page: Block) -> bool:
+    return page.data.isascii() and b"\n" in page.data
 
 
 @cache

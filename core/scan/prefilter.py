@@ -16,7 +16,7 @@ from mojiscope.rules import invisible_jobs
 from mojiscope.rules.catalogue import CODES
 from mojiscope.rules.model import Severity
 from mojiscope.unicode.invisible import DEFAULT_IGNORABLE
-from mojiscope.unicode.vector import Mask, as_array, continuations, np
+from mojiscope.unicode.vector import Mask, as_array, continuations, np, true_places
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -163,16 +163,6 @@ def _holds_pair(data: bytes, pair: bytes) -> bool:
     return any((np.frombuffer(data, "<u2", (len(data) - at) // 2, at) == wanted).any() for at in (0, 1))
 
 
-def _true_places(mask: Mask) -> Places:
-    """As `np.flatnonzero`, which is slow on a sparse mask: here it sees only the groups of 8 that hold any."""
-    packed = np.packbits(mask)
-    groups = np.flatnonzero(packed != 0)
-    bits = np.flatnonzero(np.unpackbits(packed.take(groups)).view(np.bool_))
-    group_starts = groups.take(bits >> 3) << 3
-    places_in_group = bits & 7
-    return group_starts | places_in_group
-
-
 def _gather(data: bytes, starts: Places, dtype: str) -> "NDArray[Any]":
     """The bytes at each start, as one item."""
     return np.ndarray((len(data) - np.dtype(dtype).itemsize + 1,), dtype, data, strides=(1,))[starts]
@@ -223,7 +213,7 @@ def suspect_offsets(data: bytes, most: int) -> list[int] | None:
         and _is_suspect(data[max(p - 4, 0) : p].rjust(4) + data[p : p + 4])
     ]
     masks = _could_matter(data)
-    places = _true_places(reduce(ior, masks, next(masks, np.zeros(0, np.bool_))))
+    places = true_places(reduce(ior, masks, next(masks, np.zeros(0, np.bool_))))
     places += 1
     places = places[slice(*np.searchsorted(places, (_HEAD, len(data) - _TAIL)))]
     if 0xF3 in data:

@@ -45,14 +45,14 @@ def _keep_freed_blocks() -> None:
 
 
 def ordered_map(
-    work: Callable[[Task], Result], tasks: Sequence[Task], *, worthwhile: int = 2, cleans_up: bool = False
+    work: Callable[[Task], Result], tasks: Sequence[Task], *, worthwhile: int = 2, is_on_files: bool = False
 ) -> Generator[Result, None, None]:
     """`map`, on all cores when there are at least `worthwhile` tasks.
 
-    Work that `cleans_up` after itself is told to end, and not killed.
+    Work that `is_on_files` of its own takes any time, and cleans up after itself: it is told to end, and not killed.
     """
     return ordered_writes(
-        lambda task: (work(task), b""), tasks, None, worthwhile=worthwhile, cleans_up=cleans_up
+        lambda task: (work(task), b""), tasks, None, worthwhile=worthwhile, is_on_files=is_on_files
     )
 
 
@@ -84,7 +84,7 @@ def ordered_writes(
     write: Write | None,
     *,
     worthwhile: int = 2,
-    cleans_up: bool = False,
+    is_on_files: bool = False,
 ) -> Generator[Result, None, None]:
     """Like `ordered_map`, for work with output.
 
@@ -103,8 +103,8 @@ def ordered_writes(
             from mojiscope.system.workers import Workers
 
             shared = write if isinstance(write, Descriptor) else None
-            workers = Workers(work if write else without_output, tasks, shared)
-            cleanup.callback(workers.close, SIGTERM if cleans_up else SIGKILL)
+            workers = Workers(work if write else without_output, tasks, shared, are_uneven=is_on_files)
+            cleanup.callback(workers.close, SIGTERM if is_on_files else SIGKILL)
             if workers.start(count):
                 results = workers.results()
         for result, output in results:

@@ -1,33 +1,47 @@
 """The files of a tree, shared among the cores."""
 
 import stat
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing, suppress
 from typing import TypeVar
 
 from mojiscope.document.source import STDIN
 from mojiscope.system.long_paths import status_of
 from mojiscope.system.parallel import core_count, forking, ordered_map
+from mojiscope.tree.glance import Glance, glance_at
 from mojiscope.tree.walk import Found
 
 Result = TypeVar("Result")
 
 _LARGE = 4 << 20
-_MOST_PER_TASK, _TASKS_PER_CORE = 64, 16
+_MOST_PER_TASK, _TASKS_PER_CORE = 64, 64
 
 
 def small_files(
-    work: Callable[[Found], Result], files: Sequence[Found]
+    work: Callable[[Found], Result], files: Sequence[Found], evident: Mapping[Glance, Result] | None = None
 ) -> Generator[tuple[Result] | None, None, None]:
-    """An answer for each file, in order. It is None for one that should have all cores to itself."""
+    """An answer for each file, in order. It is None for one that should have all cores to itself.
+
+    `evident` has the results for files that need only a glance.
+    """
     size = max(min(len(files) // (core_count() * _TASKS_PER_CORE), _MOST_PER_TASK), 1)
     tasks = [files[first : first + size] for first in range(0, len(files), size)]
+    ready: dict[Glance | None, tuple[Result]] = {kind: (result,) for kind, result in (evident or {}).items()}
+
+    def answer(found: Found) -> tuple[Result] | None:
+        if found.is_named and not (len(files) > 1 and _is_small(found.path)):
+            return None
+        kind = glance_at(found.path, _LARGE) if ready else None
+        # A file that is named is never left out.
+        if kind in ready and not (found.is_named and kind is Glance.CONTAINER):
+            return ready[kind]
+        return (work(found),) if found.is_named or (len(files) > 1 and _is_small(found.path)) else None
 
     def do_task(task: Sequence[Found]) -> list[tuple[Result] | None]:
         with forking(False):
-            return [(work(found),) if len(files) > 1 and _is_small(found.path) else None for found in task]
+            return list(map(answer, task))
 
-    with closing(ordered_map(do_task, tasks, worthwhile=4, cleans_up=True)) as results:
+    with closing(ordered_map(do_task, tasks, worthwhile=4, is_on_files=True)) as results:
         for answers in results:
             yield from answers
 

@@ -21,15 +21,15 @@ class Found(NamedTuple):
     is_link: bool = False
 
 
-class _Entry(NamedTuple):
-    name: str
-    is_folder: bool
-    is_link: bool
+# A name, and whether it is a folder's and a link's.
+_Entry = tuple[str, bool, bool]
 
 
-class _Waiting(NamedTuple):
-    below: str
-    entry: _Entry
+class _Visit(NamedTuple):
+    """A folder whose entries are being gone through."""
+
+    below: str  # empty, or with a final slash
+    entries: Iterator[_Entry]
     rules: "list[Rules] | None"  # git's; None outside a repository
 
 
@@ -63,30 +63,26 @@ class Walk:
                 f"/{glob[len(prefix) :]}" for glob in globs if glob.startswith(prefix) and glob != prefix
             ]
             excluded = exclusions(real, [*spelled, *globs])
-        waiting = [_Waiting("", _Entry("", True, False), self._rules_above(real))]
-        while waiting:
-            below, entry, rules = waiting.pop()
-            path, absolute = (os.path.join(folder, below) if below else folder for folder in (top, real))
-            if below and self._is_left_out(absolute, entry, rules, excluded):
-                self.ignored += 1
-            elif not entry.is_folder:
-                yield Found(path, below, is_link=entry.is_link)
-            elif absolute != self._avoid or not below:
-                entries = self._entries(path)
-                rules = self._rules_within(absolute, entries, rules, is_top=not below)
-                visited = (one for one in reversed(entries) if one.name != _GIT)
-                waiting += (_Waiting(os.path.join(below, one.name), one, rules) for one in visited)
+        top, real = os.path.join(top, ""), os.path.join(real, "")
+        visits = [self._visit(top, real, "", self._rules_above(os.path.dirname(real)))]
+        while visits:
+            folder, entries, rules = visits[-1]
+            for name, is_folder, is_link in entries:
+                below = folder + name
+                if (rules or excluded) and _is_left_out(real + below, is_folder, rules, excluded):
+                    self.ignored += 1
+                elif not is_folder:
+                    yield Found(top + below, below, False, is_link)
+                elif real + below != self._avoid:
+                    visits.append(self._visit(top, real, f"{below}/", rules))
+                    break
+            else:
+                visits.pop()
 
-    def _is_left_out(
-        self, path: str, entry: _Entry, rules: "list[Rules] | None", excluded: "Rules | None"
-    ) -> bool:
-        if excluded and excluded.verdict_on(path, entry.is_folder):
-            return True
-        if not rules:
-            return False
-        from mojiscope.tree.ignoring import is_ignored
-
-        return is_ignored(rules, path, entry.is_folder)
+    def _visit(self, top: str, real: str, below: str, outer: "list[Rules] | None") -> _Visit:
+        entries = self._entries(os.path.dirname(top + below) or top)
+        rules = self._rules_within(os.path.dirname(real + below), entries, outer, is_top=not below)
+        return _Visit(below, (entry for entry in entries if entry[0] != _GIT), rules)
 
     def _rules_above(self, top: str) -> "list[Rules] | None":
         root = top
@@ -102,7 +98,7 @@ class Walk:
     def _rules_within(
         self, folder: str, entries: list[_Entry], outer: "list[Rules] | None", *, is_top: bool
     ) -> "list[Rules] | None":
-        names = {entry.name for entry in entries} & {_GIT, ".gitignore"}
+        names = {name for name, _, _ in entries} & {_GIT, ".gitignore"}
         if not (self._follows_git and names) or (outer is None and _GIT not in names):
             return outer
         from mojiscope.tree.ignoring import repository_rules, rules_in
@@ -118,15 +114,21 @@ class Walk:
             try:
                 with os.scandir(descriptor) as entries:
                     return sorted(
-                        _Entry(entry.name, entry.is_dir(follow_symlinks=False), entry.is_symlink())
+                        (entry.name, is_folder, entry.is_symlink())
                         for entry in entries
-                        if entry.is_dir(follow_symlinks=False) or _is_file(entry)
+                        if (is_folder := entry.is_dir(follow_symlinks=False)) or _is_file(entry)
                     )
             finally:
                 os.close(descriptor)
         except OSError as error:
             self.problems.append(Problem(f"cannot read {folder}: {error.strerror}; check its permissions"))
             return []
+
+
+def _is_left_out(path: str, is_folder: bool, rules: "list[Rules] | None", excluded: "Rules | None") -> bool:
+    from mojiscope.tree.ignoring import is_ignored
+
+    return bool(excluded and excluded.verdict_on(path, is_folder)) or is_ignored(rules or (), path, is_folder)
 
 
 def _is_file(entry: os.DirEntry[str]) -> bool:

@@ -1,6 +1,6 @@
 """Text and bytes as NumPy arrays, and a fast path: counting a block of UTF-8 without decoding it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -63,6 +63,34 @@ def utf8_run_starts(data: bytes) -> list[int]:
     starts &= is_continuation[3:] == (array[1:-2] >= 0xE0)
     places: list[int] = np.flatnonzero(starts).tolist()
     return places
+
+
+def true_places(mask: Mask) -> NDArray[np.intp]:
+    """As `np.flatnonzero`, which is slow on a sparse mask: here it sees only the groups of 8 that hold any."""
+    packed = np.packbits(mask)
+    groups = np.flatnonzero(packed != 0)
+    bits = np.flatnonzero(np.unpackbits(packed.take(groups)).view(np.bool_))
+    group_starts = groups.take(bits >> 3) << 3
+    places_in_group = bits & 7
+    return group_starts | places_in_group
+
+
+def pairs_led_by(data: bytes, leads: Iterable[int]) -> NDArray[np.intp]:
+    """In valid UTF-8: where a character of two or three bytes, with one of these first, has non-ASCII after it."""
+    array = as_array(data)
+    starts = np.zeros(len(data), np.bool_)
+    for lead in leads:
+        if lead >= 0xC2 and lead in data:
+            length = 2 if lead < 0xE0 else 3
+            starts[:-length] |= (array[:-length] == lead) & (array[length:] >= 0xC2)
+    return true_places(starts)
+
+
+def characters_at(data: bytes, places: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The code points and lengths of non-ASCII characters in valid UTF-8. One of four bytes counts as NUL."""
+    lead, second, third = (as_array(data).take(places + at, mode="clip").astype(np.intp) for at in range(3))
+    start = (lead & 0x1F) << 6 | second & 0x3F
+    return np.where(lead < 0xE0, start, (start << 6 | third & 0x3F) * (lead < 0xF0)), 2 + (lead >= 0xE0)
 
 
 def count_newlines(data: bytes) -> tuple[int, int, int]:

@@ -5,6 +5,13 @@ import re
 
 from mojiscope.charsets.decoders.base import MARK, OneToOne, Read, mark_for, unmarked
 
+_REPLACEMENT = "\ufffd".encode()
+# A real U+FFFD, or two or three bytes of a longer character. Leading with a class lets `re` skip other bytes quickly.
+_CUT_OR_REPLACEMENT = (
+    rb"([\xe0-\xf4][\x80-\xbf](?<!\xe0[\x80-\x9f]|\xed[\xa0-\xbf]|\xf0[\x80-\x8f]|\xf4[\x90-\xbf])"
+    rb"(?:(?<=\xef\xbf)\xbd|(?:(?<=[\xf0-\xf4].)[\x80-\xbf])?(?![\x80-\xbf])))"
+)
+
 
 class _UnicodeForm(OneToOne):
     def length(self, text: str) -> int:
@@ -18,6 +25,20 @@ class _UnicodeForm(OneToOne):
 
 
 class Utf8(_UnicodeForm):
+    def decode(self, data: bytes, errors: str = MARK, state: bytes = b"") -> str:
+        if errors != MARK:
+            return data.decode("utf-8", errors)
+        # A handler written in Python would be called for every fault. Most are single bytes, which `replace` can mark.
+        text = data.decode("utf-8", "replace")
+        if "\ufffd" not in text:
+            return text
+        if _REPLACEMENT not in data and len(text) == len(data.decode("utf-8", "surrogateescape")):
+            return text.replace("\ufffd", mark_for(1))
+        parts = re.split(_CUT_OR_REPLACEMENT, data)
+        texts = [part.decode("utf-8", "replace").replace("\ufffd", mark_for(1)) for part in parts]
+        texts[1::2] = ["\ufffd" if part == _REPLACEMENT else mark_for(len(part)) for part in parts[1::2]]
+        return "".join(texts)
+
     def boundary(self, read: Read, offset: int, known: dict[int, bytes]) -> int:
         near = read(offset - 3, offset + 1)
         back = len(near) - len(near.rstrip(bytes(range(0x80, 0xC0))))

@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from mojiscope.document.labels.formats import Format, formats_of
-from mojiscope.document.pages import Document
+from mojiscope.document.pages import Document, per_document
 
 if TYPE_CHECKING:
     from mojiscope.document.labels.model import Label
@@ -22,6 +22,7 @@ def labels_in(document: Document, form: Format, stop: int) -> "Iterator[Label]":
     yield from getattr(import_module(f"{__name__}.{module}"), finder)(Reader(document, stop), form)
 
 
+@per_document
 def find_labels(document: Document) -> "list[Label]":
     """The labels near the top that name an encoding we know."""
     found: dict[int, Label] = {}

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from mojiscope.charsets.table import ASCII, LATIN1, UTF8, Charset
-from mojiscope.document.pages import Document
+from mojiscope.document.pages import Block, Document, per_document
 
 
 class Format(NamedTuple):
@@ -125,17 +125,23 @@ def last_pages(document: Document) -> range:
     return range(max(document.page_count - 3, 0), document.page_count)
 
 
+def _in_lower_case(block: Block) -> str:
+    """Only its ASCII need be right."""
+    return block.data.lower().decode("latin-1") if block.document.charset is UTF8 else block.text.lower()
+
+
+@per_document
 def formats_of(document: Document) -> list[Format]:
     suffix, head = suffix_of(document), document.first_page.text
-    lower = head.lower().replace("\r", "\n")
-    ends = lower + (document.block(last_pages(document)).text.lower() if document.page_count > 1 else "")
+    lower = _in_lower_case(document.first_page).replace("\r", "\n")
+    ends = lower + (_in_lower_case(document.block(last_pages(document))) if document.page_count > 1 else "")
 
     def is_in(form: Format) -> bool:
         if form.is_editors:
-            return any(clue in ends for clue in form.clues)
+            return any(map(ends.__contains__, form.clues))
         if suffix in form.suffixes.split():
             return True
-        if suffix in _PROSE or not any(clue in lower for clue in form.clues):
+        if suffix in _PROSE or not any(map(lower.__contains__, form.clues)):
             return False
         return bool(re.match(form.opening, with_plain_line_ends(head), re.MULTILINE))
 

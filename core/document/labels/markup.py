@@ -57,6 +57,13 @@ def _label_in(top: Passage, form: Format, pattern: str, value: tuple[int, int] |
 
 
 def html(reader: Reader, form: Format) -> Iterator[Label]:
+    document = reader.document
+    if (
+        document.size <= TOP
+        and document.charset.extends_ascii
+        and b"charset" not in document.source.read(0, TOP).lower()
+    ):
+        return
     top = reader.top(TOP)
     if re.search(r"(?i)<head[\s>]", top.text) and not re.search("(?i)</head|<body", top.text):
         top = reader.top(_LONGEST_HEAD)

@@ -22,6 +22,7 @@ _USUAL_LIMIT = 100
 # For a file that is wholly in another encoding, where every finding says the same.
 _EXAMPLES = 3
 _FLAWED = "with findings"
+_CLEAN = Done(story=Diagnosis.CLEAN.value)
 
 
 def run(options: Namespace) -> int:
@@ -42,8 +43,12 @@ class Check:
         self._files = Files(options)
 
     def run(self) -> int:
-        totals = self._files.run(self._check)
-        if self._files.are_several and not (self._options.json or self._options.quiet):
+        options = self._options
+        is_silent = self._files.are_several and not (
+            options.json or options.source or options.level == "note"
+        )
+        totals = self._files.run(self._check, _CLEAN if is_silent else None)
+        if self._files.are_several and not (options.json or options.quiet):
             totals.print(
                 f"{plural(totals.stories.total(), 'file')} checked, {totals.results[_FLAWED] or 'none'} {_FLAWED}"
             )
@@ -73,7 +78,7 @@ class Check:
         elif is_flawed or not self._files.are_several:
             self._print_text(report)
         if not is_flawed:
-            return Done(story=Diagnosis.CLEAN.value)
+            return _CLEAN
         return Done(1, story_of(report.verdict, document), report.codes, result=_FLAWED)
 
     def _print_text(self, report: Report) -> None:

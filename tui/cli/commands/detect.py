@@ -24,7 +24,8 @@ def run(options: Namespace) -> int:
 
 
 def _detect(source: Source, found: Found, as_json: bool) -> Done:
-    suggestions, document = suggest(source), Document(source)
+    lists_candidates, document = as_json or found.is_named, Document(source)
+    suggestions = suggest(source) if lists_candidates else suggest(source, most=1)
     detection = detection_of(suggestions, document)
     if as_json:
         print_json(detection.as_json())

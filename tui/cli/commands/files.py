@@ -10,10 +10,11 @@ from typing import NamedTuple
 from mojiscope.document.pages import Document
 from mojiscope.document.source import STDIN, Source, open_source
 from mojiscope.errors import Problem
+from mojiscope.tree.glance import Glance
 from mojiscope.tree.sharing import small_files
 from mojiscope.tree.text_or_not import is_binary
 from mojiscope.tree.walk import Found, Walk
-from mojiscope.tui.cli.console import complain, progress_bar, recorded, replay, say
+from mojiscope.tui.cli.console import Recording, complain, progress_bar, recorded, replay, say
 from mojiscope.unicode.characters import plural
 
 
@@ -25,24 +26,27 @@ class Done(NamedTuple):
     result: str | None = None  # what was done with it
 
 
+_BINARY = Done(left_out="binary file")
+
+
 class Totals:
     def __init__(self) -> None:
         self.status = self.ignored = self.failed = 0
         self.stories, self.codes = Counter[str](), Counter[str]()
         self.left_out, self.results = Counter[str](), Counter[str]()
 
-    def add(self, done: Done) -> None:
+    def add(self, done: Done, count: int) -> None:
         self.status = max(self.status, done.status)
-        self.failed += done.status == 2
+        self.failed += count * (done.status == 2)
         for counter, key in (
             (self.stories, done.story),
             (self.left_out, done.left_out),
             (self.results, done.result),
         ):
             if key:
-                counter[key] += 1
+                counter[key] += count
         for code in done.codes:
-            self.codes[code] += 1
+            self.codes[code] += count
 
     def print(self, opening: str) -> None:
         left = [plural(count, kind) for kind, count in sorted(self.left_out.items())]
@@ -86,20 +90,28 @@ class Files:
             complain(problem)
             self.totals.status = 2
 
-    def run(self, handle: Callable[[Source, Found], Done]) -> Totals:
-        """What is said of a large file is not held back."""
-        with closing(small_files(lambda found: recorded(self._one, found, handle), self.found)) as answers:
+    def run(self, handle: Callable[[Source, Found], Done], plain: Done | None = None) -> Totals:
+        """`plain` is what `handle` silently gives for plain ASCII. What is said of a large file is not held back."""
+        evident = {} if self._options.unpack else {Glance.CONTAINER: _BINARY, Glance.PLAIN: plain}
+        silent = {kind: (done, Recording()) for kind, done in evident.items() if done}
+        counts = Counter[Done]()
+        with closing(
+            small_files(lambda found: recorded(self._one, found, handle), self.found, silent)
+        ) as answers:
             for found, answer in zip(self.found, answers, strict=True):
-                if answer:
-                    replay(answer[0][1])
-                self.totals.add(answer[0][0] if answer else self._one(found, handle))
+                done, recording = answer[0] if answer else (self._one(found, handle), [])
+                if recording:
+                    replay(recording)
+                counts[done] += 1
+        for done, count in counts.items():
+            self.totals.add(done, count)
         return self.totals
 
     def _one(self, found: Found, handle: Callable[[Source, Found], Done]) -> Done:
         try:
             with closing(opened(found.path, self._options)) as source:
                 if not found.is_named and is_binary(Document(source)):
-                    return Done(left_out="binary file")
+                    return _BINARY
                 return handle(source, found)
         except Problem as problem:
             complain_about(found.path, problem)

@@ -7,6 +7,7 @@ from argparse import Namespace
 from mojiscope.api.jobs import Job, job_for
 from mojiscope.api.tree_files import MENDED, SAMPLE_LENGTH, Where, in_words, mend_file, result_of, sample_of
 from mojiscope.conversion.decisions import AtPlace
+from mojiscope.conversion.plan import Plan
 from mojiscope.conversion.run import Outcome
 from mojiscope.conversion.settings import Settings
 from mojiscope.diagnose.command_line import command_for
@@ -47,7 +48,11 @@ class MendTree:
         self._width = min(max((len(found.path) for found in self._files.found), default=0), _WIDEST_PATH)
 
     def run(self) -> int:
-        totals, options = self._files.run(self._mend), self._options
+        options = self._options
+        leaves_ascii = self._plan == Plan() and not (options.source or options.output or options.json)
+        # In place, a link is left out whatever it leads to.
+        leaves_ascii &= not (options.in_place and any(found.is_link for found in self._files.found))
+        totals = self._files.run(self._mend, Done(story="clean", result="clean") if leaves_ascii else None)
         if not (options.json or (options.quiet and not totals.status)):
             results, verb = totals.results, "would be mended" if self._where.dry_run else MENDED
             copied = " and copied" if options.output and not self._where.dry_run else ""
