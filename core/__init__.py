@@ -18,16 +18,21 @@ __all__ = [
     "Problem", "Refused", "Step", "check", "convert", "detect", "fix_text", "mend", "open",
 ]  # fmt: skip
 
-_MODULES = ("errors", "api.findings", "api.functions", "api.text", "api.conversions")
+_MODULES = {
+    "errors": "Problem",
+    "api.text": "fix_text",
+    "api.functions": "check convert detect mend open",
+    "api.findings": "Candidate Check Detection Difference Finding",
+    "api.conversions": "Alternative Conversion Doubt Loss Mending Refused Step",
+}
 
 
 def __getattr__(name: str) -> object:
     from importlib import import_module
 
-    for module in _MODULES if name in __all__ else ():
-        value = getattr(import_module(f"{__name__}.{module}"), name, None)
-        if value and value.__module__ == f"{__name__}.{module}":
-            globals()[name] = value
+    for module, names in _MODULES.items():
+        if name in names.split():
+            globals()[name] = value = getattr(import_module(f"{__name__}.{module}"), name)
             return value
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 

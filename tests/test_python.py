@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mojiscope
-from mojiscope.diagnose import strings
+from mojiscope.diagnose.planned_strings import as_planned
 from tests import support
 from tests.prose import FRENCH, MOJIBAKE, RUSSIAN, TREE, UNSURE
 
@@ -140,12 +140,49 @@ def test_fix_text_leaves_good_text_alone(words):
     ),
     st.lists(st.sampled_from(["latin-1", "cp1252", "cp1250", "mac-roman"]), min_size=1, max_size=2),
 )
-def test_the_quick_way_of_fix_text_gives_what_the_planner_would(words, misreadings):
+def test_the_quick_ways_of_fix_text_restore_all_that_the_planner_would(words, misreadings):
     text = " ".join(words)
-    for name in misreadings:
-        text = text.encode().decode(name, "replace")
-    if quick := strings._plainly_undone(text):
-        assert quick == strings._as_planned(text)
+    damaged = support.damage(text, misreadings)
+    assert mojiscope.fix_text(damaged) in (text, as_planned(damaged))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "weiß…",
+        "Gruß“",
+        "CAFÉ®",
+        "IRMÃ’s",
+        "PÅ\xa0tur",
+        "Å\xa0gi",
+        "máš…",
+        "Úžice",
+        "8 кГц",
+        "ÅÄÖ",
+        "Cœur",
+        "A→B",
+        "閾値",
+    ],
+)
+def test_fix_text_leaves_what_only_looks_misread(text):
+    assert mojiscope.fix_text(text) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "saved", "read"),
+    [
+        ("Nguyễn Thị Minh Khai", "utf-8", "cp1252"),
+        ("Przed siebie, Wątki", "utf-8", "latin-1"),
+        ("det är sant", "utf-8", "iso8859-15"),
+        ("Старый город", "utf-8", "cp1251"),
+        ("Старый город", "cp1251", "cp1252"),
+        ("Старый город у реки", "koi8-r", "cp1251"),
+        ("Wałęsa był prezydentem", "cp1250", "cp1252"),
+        ("文字化け", "euc_jp", "latin-1"),
+    ],
+)
+def test_fix_text_restores_short_values(text, saved, read):
+    assert mojiscope.fix_text(text.encode(saved).decode(read)) == text
 
 
 def test_fix_text_changes_nothing_but_the_mojibake():

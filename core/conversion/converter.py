@@ -21,13 +21,15 @@ from mojiscope.conversion.policies import NEWLINES, Declaration, OnInvalid
 from mojiscope.conversion.relabel import Relabelling, WrappedRelabelling
 from mojiscope.conversion.shaping import Shaper
 from mojiscope.conversion.spellings import ESCAPE
-from mojiscope.document.pages import Block
+from mojiscope.document.pages import Block, split
 from mojiscope.document.tally import tally
 from mojiscope.history.pieces import Edit, Mended, Piece
 from mojiscope.rules.facts import Facts
 
 if TYPE_CHECKING:
     from mojiscope.conversion.decider import Decider
+
+_PARTS = 6
 
 
 class Converted(NamedTuple):
@@ -118,6 +120,9 @@ class Converter:
         )
         if not converted and len(pages) > 1 and self._depends_on_pages:
             return reduce(Converted.then, (self.convert(range(number, number + 1)) for number in pages))
+        if not converted and len(pages) > 1 and self._mending.mender:
+            # One page that needs its edits placed is no reason to place those of all.
+            return reduce(Converted.then, map(self.convert, split(pages, -(-len(pages) // _PARTS))))
         converted = self._with_substitutes_counted(converted or self._by_pieces(block, pages))
         if self._shifts_again_at_once(converted.data, pages.stop):
             converted = converted._replace(data=converted.data.removesuffix(decoder_for(self.target).reset))

@@ -53,7 +53,9 @@ class Mending:
         """Whether it is proven, without placing any edit, that there is none to make on these pages."""
         if self.mender and not self.mender.leaves_alone(block):
             return False
-        return not (self.examiner.codes and _has_findings(self.examiner, block, pages))
+        if not self.examiner.codes:
+            return True
+        return not _has_findings(self.examiner, block, pages, tally(block, lines=False).invalid)
 
     def whole_block(self, block: Block) -> WholeBlock | None:
         """The same text and counts as from its pages, where mojibake is all that is wrong."""
@@ -66,7 +68,7 @@ class Mending:
                 Examiner(Facts(result), self.examiner.codes, whole_size=self._document.size),
                 range(result.page_count),
             )
-            if _has_findings(examiner, result.block(pages), pages):
+            if _has_findings(examiner, result.block(pages), pages, invalid=0):
                 return None
         return WholeBlock(utf8, +Counter[EditCause]({Code.MOJIBAKE: count}))
 
@@ -123,8 +125,8 @@ class Mending:
                     yield edit.moved(-len(opening))
 
 
-def _has_findings(examiner: Examiner, block: Block, pages: range) -> bool:
-    suspects = examiner.suspect_pages(block, pages, tally(block, lines=False).invalid)
+def _has_findings(examiner: Examiner, block: Block, pages: range, invalid: int) -> bool:
+    suspects = examiner.suspect_pages(block, pages, invalid)
     return any(examiner.parts(block.document.page(number)) for number in suspects)
 
 

@@ -10,7 +10,7 @@ from mojiscope.codes import Cause, Code
 from mojiscope.conversion.converter import Converter
 from mojiscope.conversion.policies import Newline
 from mojiscope.document.pages import Block, Document
-from mojiscope.document.tally import VECTOR_SIZE, tally
+from mojiscope.document.tally import is_worth_vectors, tally
 from mojiscope.history.pieces import Edit
 from mojiscope.rules.model import Advice, Remedy, Setting
 from mojiscope.unicode.characters import hex_bytes, named, shown
@@ -197,7 +197,7 @@ class Objector:
             return None
         doubled = seams.cr * 2 + seams.lf
         data = block.data + document.source.read(block.end, block.end + len(doubled))
-        if document.size >= VECTOR_SIZE and len(seams.cr) == 1:
+        if is_worth_vectors(block) and len(seams.cr) == 1:
             from mojiscope.unicode.vector import has_repeated
 
             if not has_repeated(data, seams.cr[0]):

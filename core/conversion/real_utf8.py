@@ -11,7 +11,7 @@ from itertools import islice
 from mojiscope.charsets.decoders import decoder_for, is_latin
 from mojiscope.charsets.table import Charset
 from mojiscope.document.pages import Block, Span
-from mojiscope.document.tally import VECTOR_SIZE
+from mojiscope.document.tally import is_worth_vectors
 
 _FIELD_END = re.compile(rb'[\r\n\t,;"<>]')
 # How far a field is followed either way. More text than this leaves no doubt.
@@ -32,7 +32,7 @@ def real_utf8_in(block: Block, is_all_utf8: Callable[[], bool]) -> Iterator[Span
     """The file offsets of the fields that are plainly UTF-8."""
     data, charset = block.data, block.document.charset
     needed = _LEAD_AMID_LATIN if is_latin(charset) else _LEAD_AMID_OTHERS
-    fields = _valid_fields(data, in_bulk=block.document.size >= VECTOR_SIZE)
+    fields = _valid_fields(data, in_bulk=is_worth_vectors(block))
     seen: set[bytes] = set()
     while batch := list(islice(fields, _BATCH)):
         is_first = not seen
@@ -50,7 +50,11 @@ def real_utf8_in(block: Block, is_all_utf8: Callable[[], bool]) -> Iterator[Span
 
 
 def is_valid(data: bytes) -> bool:
-    return data.decode(errors="ignore").encode() == data
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def leads_as_utf8(fields: list[bytes], charset: Charset) -> list[float]:

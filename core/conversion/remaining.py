@@ -4,10 +4,11 @@ from collections import Counter
 
 from mojiscope.charsets.aliases import Choice
 from mojiscope.charsets.decoders import decoder_for
-from mojiscope.charsets.table import Charset
+from mojiscope.charsets.table import UTF8, Charset
 from mojiscope.codes import Code
-from mojiscope.document.pages import Document
+from mojiscope.document.pages import Block, Document
 from mojiscope.document.source import Source
+from mojiscope.document.tally import is_worth_vectors, tally
 from mojiscope.rules.catalogue import CODES
 from mojiscope.rules.facts import Facts
 from mojiscope.scan.examine import Examiner
@@ -26,14 +27,21 @@ def remaining_in(output: bytes, target: Charset, source: Document) -> Counter[Co
     )
     examiner, pages = Examiner(Facts(text), _JUDGED, whole_size=source.size), range(text.page_count)
     block = text.block(pages)
-    plain, invalid = block.replaced()
+    invalid = tally(block, lines=False).invalid
     found = Counter(
         finding.code
         for number in examiner.suspect_pages(block, pages, invalid)
         for finding in examiner.findings(text.page(number))
     )
-    if not plain.isascii():
-        found[Code.ODD_SPACE] = sum(
-            plain.count(space) for space in CODES[Code.ODD_SPACE].triggers if space in plain
-        )
+    found[Code.ODD_SPACE] = _odd_space_count(block)
     return +found
+
+
+def _odd_space_count(block: Block) -> int:
+    spaces = CODES[Code.ODD_SPACE].triggers
+    if block.document.charset is UTF8 and is_worth_vectors(block):
+        from mojiscope.unicode.vector import count_characters
+
+        return count_characters(block.data, spaces)
+    text = block.decode("replace")
+    return 0 if text.isascii() else sum(text.count(space) for space in spaces if space in text)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from mojiscope.charsets.table import UTF8, WINDOWS_1252, Family
 from mojiscope.codes import Code
 from mojiscope.diagnose.planner import Planned, prices_for
-from mojiscope.diagnose.prices import GOOD_TEXT, Prices
+from mojiscope.diagnose.prices import GOOD_TEXT, SURE_MARGIN, Prices
 from mojiscope.history.model import AS_IT_STANDS, History
 from mojiscope.rules.binary import CONTROLS
 from mojiscope.unicode.characters import plural
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from mojiscope.diagnose.explanation import Explanation
 
 # In nats. docs/accuracy.md has what these give.
-SURE_MARGIN, _SURE_OF_DAMAGE = 4.0, 7.0
+_SURE_OF_DAMAGE = 7.0
 # Past this share of unexplained words, they are no few bad bytes.
 _FEW_UNEXPLAINED, _LEAST_UNEXPLAINED = 0.25, 3
 # One doubtful change in this many changed lines is listed, and does not stop a repair.
@@ -84,7 +84,12 @@ def is_mere_guess(planned: Planned) -> bool:
     from mojiscope.diagnose.evidence import is_faint
 
     best = planned.selection.best
-    return all(is_faint(history, best) for history in best.histories if history.is_mojibake)
+    misread = (history for history in best.histories if history.is_mojibake)
+    return all(is_faint(history, best) or _is_outlandish(history, planned) for history in misread)
+
+
+def _is_outlandish(history: History, planned: Planned) -> bool:
+    return len(history.misreadings) > 1 and _is_far_fetched(history, planned)
 
 
 def _is_table_of_letters(planned: Planned, best: "Explanation") -> bool:

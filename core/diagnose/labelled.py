@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from mojiscope.charsets.aliases import find
 from mojiscope.charsets.table import Charset, Family
-from mojiscope.diagnose.confidence import SURE_MARGIN, doubt_about
+from mojiscope.diagnose.confidence import doubt_about
 from mojiscope.diagnose.planner import Planned
-from mojiscope.diagnose.prices import DEFAULT_LABELS, Prices, Scope
+from mojiscope.diagnose.prices import DEFAULT_LABELS, SURE_MARGIN, Prices, Scope
 from mojiscope.diagnose.proof import C1_CONTROL, LEAST_TABLE
 from mojiscope.diagnose.search import explain
 from mojiscope.document.labels import find_labels

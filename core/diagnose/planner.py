@@ -10,6 +10,7 @@ from mojiscope.charsets.decoders import is_latin
 from mojiscope.charsets.table import UTF8, Family
 from mojiscope.codes import Code
 from mojiscope.conversion.plan import NEAR_MOJIBAKE, Plan
+from mojiscope.conversion.real_utf8 import is_valid
 from mojiscope.diagnose.framing import Frame, frames
 from mojiscope.diagnose.model import RankedReading
 from mojiscope.diagnose.prices import Prices, Scope
@@ -19,7 +20,6 @@ from mojiscope.document.labels import find_labels
 from mojiscope.document.pages import Document, spread
 from mojiscope.history.model import AS_IT_STANDS, History
 from mojiscope.history.repair import Repair
-from mojiscope.history.undo import is_flawless
 from mojiscope.rules import ascii_region
 from mojiscope.rules.facts import MENDER_STEPS, Facts
 
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 # The search is bounded: so many pages and lines at first, so many more lines after each trial, and so many trials.
 FIRST_PAGES, _FIRST_LINES, _FURTHER_LINES, _MOST_TRIALS = 64, 40, 16, 4
+_FEW_PAGES = 8
 
 
 class Planned(NamedTuple):
@@ -130,13 +131,19 @@ class Planner:
         """The first pages as they stand."""
         if not self._opening:
             mender = Facts(document, repair=repair._replace(histories=(AS_IT_STANDS,))).mender_for(steps)
-            self._opening = try_out(mender, self._first_pages(document), self._progress, wants_ordinary=True)
+            if document.page_count > FIRST_PAGES:
+                self._opening = try_out(mender, spread(document.page_count, _FEW_PAGES), wants_ordinary=True)
+            # Where most lines are odd, a few pages have all the leads that are wanted.
+            if not self._opening or sum(lead.is_odd for lead in self._opening.leads) < _FIRST_LINES:
+                self._opening = try_out(
+                    mender, self._first_pages(document), self._progress, wants_ordinary=True
+                )
         return self._opening
 
     def _evidently(self, document: Document) -> Planned | None:
         """Most damaged files are wholly in one legacy encoding, which takes far less to show than to search for."""
         data = document.joined(self._first_pages(document))
-        if b"\0" in data or is_flawless(data.decode(errors="surrogateescape")):
+        if b"\0" in data or is_valid(data):
             return None
         from mojiscope.diagnose.evident import evident_reading, has_other_history
 
@@ -179,12 +186,17 @@ class Planner:
         for _ in range(_MOST_TRIALS):
             leads = [lead for lead in trial.leads if lead.data not in lines and (lead.is_odd or not lines)]
             if any(lead.is_odd or is_eager for lead in leads):
-                from mojiscope.diagnose.search import explain, seems_sound
+                from mojiscope.diagnose.search import explain, seem_enough
 
-                lines += sample_of(leads, _FURTHER_LINES if lines else _FIRST_LINES)
+                further = sample_of(leads, _FURTHER_LINES if lines else _FIRST_LINES)
+                lines += further
                 priced = scope._replace(prices=self._prices_for(trial, len(lines)))
-                is_valid = not (trial.unexplained or trial.cuts or selection or scope.required)
-                if is_eager or not (is_valid and scope.finds_mojibake and seems_sound(lines, priced)):
+                may_be_brief = document.page_count > _FEW_PAGES if selection else not is_eager
+                if not (
+                    may_be_brief
+                    and _is_all_utf8(repair, trial, scope)
+                    and seem_enough(repair.histories, further, priced)
+                ):
                     selection = explain(lines, priced)
             chosen = selection.best.histories if selection else repair.histories
             histories = tuple(dict.fromkeys((*chosen, *scope.required))) if selection else required or chosen
@@ -223,6 +235,14 @@ class Planner:
         return even._replace(
             histories=best.histories, line_costs=best.line_costs, language_costs=best.language_costs
         )
+
+
+def _is_all_utf8(repair: Repair, trial: Trial, scope: Scope) -> bool:
+    """Whether nothing but more mojibake could be left to find."""
+    is_sound = all(history.saved_as is UTF8 for history in repair.histories) and not (
+        trial.unexplained or trial.cuts
+    )
+    return is_sound and scope.finds_mojibake and not (scope.required or trial.lost or trial.doubt_count)
 
 
 def _leaves_utf8(repair: Repair, trial: Trial) -> bool:

@@ -61,9 +61,8 @@ DEFAULT_LABELS = frozenset({"iso-8859-1", "windows-1252"})
 # What is taken off when the user has said that there is mojibake.
 _ASKED_FOR = 4.0
 
-
-# How much dearer than good text a result may be.
-GOOD_TEXT = 12.0
+# How much dearer than good text a result may be, and the lead over any other that makes it sure.
+GOOD_TEXT, SURE_MARGIN = 12.0, 4.0
 
 
 def rarity(charset: Charset) -> float:

@@ -37,7 +37,6 @@ _DEEPEST = 5
 _READINGS, _LEGACY_MISREADINGS, _UTF8_MISREADINGS, _MISREADERS_TRIED = 9, 6, 3, 6
 # Single characters say little of so few bytes, and weighing them is cheap, so then more are kept.
 _FEW_BYTES = 100
-_IN_BRIEF = 3
 
 
 @lru_cache(maxsize=1 << 8)
@@ -49,10 +48,7 @@ def _misread_as(page: Charset, history: History) -> list[History]:
 class Proposer:
     """Looks for something better than a history, for the lines that it leaves odd."""
 
-    def __init__(
-        self, lines: Sequence[bytes], history: History, prices: Prices, *, is_brief: bool = False
-    ) -> None:
-        self._is_brief = is_brief
+    def __init__(self, lines: Sequence[bytes], history: History, prices: Prices) -> None:
         self._lines, self._history, self._prices = lines, history, prices
         self._joined = b"\n".join(lines)
         self._text = undo(self._joined, history).replace(LEFTOVER, "")
@@ -136,16 +132,16 @@ class Proposer:
         costs = line_costs(b"\n".join(shaped.values()).decode(errors="surrogateescape")).reshape(
             len(shaped), -1
         )
-        is_near = (costs < self._standing + FAULT).any(axis=1)
-        histories = [self._history.and_before(Misreading(UTF8, page)) for page in compress(shaped, is_near)]
+        is_near = np.asarray((costs < self._standing + FAULT).any(axis=1))
+        histories = [
+            self._history.and_before(Misreading(UTF8, page)) for page in compress(shaped, is_near.tolist())
+        ]
         rough = Rough(costs[is_near], np.minimum(costs[is_near], self._standing).sum(axis=1))
         return list(dict.fromkeys([*self._shortlist(histories, rough, _UTF8_MISREADINGS), *histories[:1]]))
 
     def _of_legacy(self, pages: dict[bytes, Charset]) -> list[History]:
         # Garbage tends to hold characters that only the page which made it has.
-        fitting = sorted(pages, key=lambda data: data.count(FOREIGN))[
-            : _IN_BRIEF if self._is_brief else _MISREADERS_TRIED
-        ]
+        fitting = sorted(pages, key=lambda data: data.count(FOREIGN))[:_MISREADERS_TRIED]
         if not (
             samples := [data for data in dict.fromkeys([*fitting, next(iter(pages))]) if not data.isascii()]
         ):
@@ -159,9 +155,7 @@ class Proposer:
         """The best for all the lines, and then those that do most for the lines left. Each reads differently."""
         if not histories:
             return []
-        if self._is_brief:
-            count = min(count, _IN_BRIEF)
-        elif len(self._joined) < _FEW_BYTES:
+        if len(self._joined) < _FEW_BYTES:
             count *= 3
         prices = np.array(list(map(self._prices.of, histories)), np.float32)
         chosen: dict[str, int] = {}

@@ -10,7 +10,7 @@ from mojiscope.history.undo import CUT_SHORT, is_flawless
 from mojiscope.language.oddness import odd_runs, odd_runs_and_strays
 
 _LONGEST_LINE = 160  # bytes
-_MOST_LEADS, _MOST_ORDINARY = 300, 40
+_THINNED_AT, _MOST_LEADS, _MOST_ORDINARY = 2000, 300, 40
 # Where a line may be split, by what joins the parts again. No history adds or drops the first kind.
 _SEPARATORS = {",": '[\t",;:<=>]', " ": " "}
 _BOUNDS = '\r\n\t ",;:<=>'  # a part may end at any of these
@@ -81,7 +81,7 @@ class Leads:
 
     @staticmethod
     def thinned(leads: list[Lead]) -> list[Lead]:
-        if len(leads) <= 2 * _MOST_LEADS:
+        if len(leads) <= _THINNED_AT:
             return leads
         odd = [lead for lead in leads if lead.is_odd]
         ordinary = [lead for lead in leads if not lead.is_odd]
@@ -142,13 +142,18 @@ def _spread_over(leads: Sequence[Lead], most: int) -> list[Lead]:
     return [leads[number] for number in spread(len(leads), max(most, 2))][:most]
 
 
+def _odd_words(lead: Lead) -> str:
+    words = [word for word in lead.text.split() if any(map(word.__contains__, lead.signs))]
+    return " ".join(words) or lead.text
+
+
 def _telling(leads: list[Lead], most: int) -> list[Lead]:
     """The worst with a new byte, since two encodings may differ in just one. Then the worst, then any."""
     if len(leads) <= most:
         return leads
     from mojiscope.diagnose.good_text import excesses
 
-    scored = zip(excesses([lead.text for lead in leads]), leads, strict=True)
+    scored = zip(excesses(list(map(_odd_words, leads))), leads, strict=True)
     ranked = [lead for _, lead in sorted(scored, key=lambda pair: (pair[0], pair[1].data), reverse=True)]
     chosen, seen = dict[Lead, None](), set(_ASCII)
     for lead in ranked:

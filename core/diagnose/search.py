@@ -10,11 +10,12 @@ from mojiscope.diagnose.proposals import Proposer
 from mojiscope.history.model import AS_IT_STANDS, History, Wear
 from mojiscope.history.undo import CUT_SHORT, is_flawless, undo
 from mojiscope.history.weighing import token_pattern
-from mojiscope.language.oddness import is_odd, stray_letters
+from mojiscope.language.oddness import is_odd, odd_share, stray_letters
 
 _MOST_ROUNDS = 6
 _BRIEF_LEAD = 3.0  # nats
 _MOST_PROPOSED_FROM = 1200  # bytes
+_ODDEST = 4
 
 
 def explain(lines: Sequence[bytes], scope: Scope) -> Choice:
@@ -49,18 +50,31 @@ def explain(lines: Sequence[bytes], scope: Scope) -> Choice:
     return choice
 
 
-def seems_sound(lines: Sequence[bytes], scope: Scope) -> bool:
-    """A brief search of valid UTF-8, among the few likeliest misreadings of its odd words. Most text passes it."""
+def seem_enough(histories: Sequence[History], lines: Sequence[bytes], scope: Scope) -> bool:
+    """A brief search of valid UTF-8, for anything better than some histories. Most text passes it."""
     # A space after a word may be what is left of one of its bytes.
     tokens = [token + b" " for token in dict.fromkeys(token_pattern(False).findall(b"\n".join(lines)))]
-    strays = stray_letters(b"".join(tokens).decode(errors="ignore"))
-    odd = [token for token in tokens if _is_suspect(undo(token, AS_IT_STANDS), strays)]
-    proposed = Proposer(_fewer(odd or tokens), AS_IT_STANDS, scope.prices, is_brief=True).misreadings()
-    if not (histories := [history for history in proposed if not _overrules_reading(history, scope)]):
-        return True
-    choice = Chooser(lines, [AS_IT_STANDS, *histories], scope.prices).choose()
-    is_close = any(rival.cost - choice.best.cost < _BRIEF_LEAD for rival in choice.rivals[:1])
-    return choice.best.histories == (AS_IT_STANDS,) and not is_close and len(_to_follow(choice)) == 1
+    known = list(dict.fromkeys([AS_IT_STANDS, *histories]))
+    proposed = (
+        history
+        for start in known
+        for history in Proposer(_suspects(tokens, start), start, scope.prices).misreadings()
+        if not _overrules_reading(history, scope)
+    )
+    choice = Chooser(lines, list(dict.fromkeys([*known, *proposed])), scope.prices).choose()
+    close = [one for one in choice.rivals if one.cost - choice.best.cost < _BRIEF_LEAD]
+    return all(set(one.histories) <= set(histories) for one in (*_to_follow(choice), *close))
+
+
+def _suspects(tokens: list[bytes], history: History) -> Sequence[bytes]:
+    texts = {token: text for token in tokens if is_flawless(text := undo(token, history))}
+    strays = stray_letters("".join(texts.values()))
+    suspects = [token for token, text in texts.items() if _is_suspect(text, strays)] or tokens[:1]
+    if sum(map(len, suspects)) > _MOST_PROPOSED_FROM:
+        # Garbage is odd all through, and must not be thinned out with the words that are odd in one place.
+        suspects.sort(key=lambda token: -odd_share(texts.get(token, "")))
+        return [*suspects[:_ODDEST], *_fewer(suspects[_ODDEST:])]
+    return suspects
 
 
 def _fewer(parts: Sequence[bytes]) -> Sequence[bytes]:

@@ -1,8 +1,8 @@
 """A pipe as a series of small documents, each of the whole lines that have arrived."""
 
-import gc
 from codecs import BOM_UTF32_LE
 from collections.abc import Callable, Iterator
+from importlib import import_module
 from typing import NamedTuple
 
 from mojiscope.charsets.aliases import Choice
@@ -15,8 +15,8 @@ from mojiscope.document.tally import Position, Tally, tally
 # A line that is longer than this is passed on in parts.
 _LONGEST_LINE = 1 << 20
 _LONGEST_BOM = 4
-# A document and its blocks refer to each other. They are too few for Python to collect by itself, and large.
-_COLLECTED_EVERY = 3 << 20
+# After so many bytes more are likely, and the fast paths that need NumPy are worth its import.
+_LONG_STREAM = 4 << 20
 
 
 class Batch(NamedTuple):
@@ -52,25 +52,30 @@ def _reading_of(document: Document, size: int) -> Reading:
 
 def batches(name: str, read: Callable[[], bytes], choice: Choice | None) -> Iterator[Batch]:
     """`read` gives what has arrived, and nothing only at the end."""
-    held, lead, offset, before = b"", b"", 0, Tally()
+    data, lead, offset, before = b"", 0, 0, Tally()  # the data starts with the lead
     reading: Reading | None = None
     while True:
-        held += (chunk := read())
-        if chunk and not reading and _may_be_cut_in_bom(held):
+        data += (chunk := read())
+        if chunk and not reading and _may_be_cut_in_bom(data):
             continue
-        document = Document(Source(name, lead + held), reading or choice)
-        end = _end_of_batch(document, lead + held) if chunk else document.size
-        if end > len(lead) or not (chunk or reading):
-            whole = Document(Source(name, (lead + held)[:end]), document.reading)
-            yield Batch(whole, len(lead), offset, before)
-            before = before.then(tally(whole.between(max(len(lead), whole.start), end)))
-            if (offset + end - len(lead)) // _COLLECTED_EVERY > offset // _COLLECTED_EVERY:
-                gc.collect()
-            offset, held = offset + end - len(lead), held[end - len(lead) :]
+        document = Document(Source(name, data), reading or choice)
+        end = _end_of_batch(document, data) if chunk else document.size
+        if end > lead or not (chunk or reading):
+            whole = Document(Source(name, data[:end]), document.reading)
+            yield Batch(whole, lead, offset, before)
+            before = before.then(tally(whole.between(max(lead, whole.start), end)))
+            if offset >= _LONG_STREAM:
+                import_module("mojiscope.unicode.vector")
+            if chunk:
+                whole.source.close()
+            offset += end - lead
             reading = document.reading._replace(bom=b"")
-            lead = document.seams.lf + document.seams.state_at(end)
+            next_lead = document.seams.lf + document.seams.state_at(end)
+            data, lead = next_lead + data[end:], len(next_lead)
         if not chunk:
             return
+        # Documents refer to themselves, so their bytes would wait for Python's next collection.
+        document.source.close()
 
 
 def _may_be_cut_in_bom(data: bytes) -> bool:

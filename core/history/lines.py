@@ -14,7 +14,7 @@ from mojiscope.history.pieces import DOUBTFUL, Edit
 from mojiscope.history.repair import Repair
 from mojiscope.history.signs import Signs
 from mojiscope.history.spans import edits_in
-from mojiscope.history.undo import LEFTOVER, is_flawless, undo
+from mojiscope.history.undo import undo_flawlessly
 from mojiscope.language.oddness import is_odd
 
 _LINE = re.compile(rb"(?<![^\r\n])[^\r\n\x80-\xff]*+[\x80-\xff][^\r\n]*")
@@ -36,20 +36,21 @@ class LineMender:
         if data.isascii() or self.histories == (AS_IT_STANDS,):
             return []
         lines = self._touched_lines(data)
-        return self._edits_of(_LINE.finditer(data) if lines is None else lines)
+        return self._edits_of(_LINE.finditer(data) if lines is None else lines, have_signs=lines is not None)
 
     def edits_unless_long(self, data: bytes, longest: int) -> list[Edit] | None:
         """None if the data is not valid UTF-8, or if a longer line than this may have any."""
         lines = self._touched_lines(data)
         if lines is None or any(line.end() - line.start() > longest for line in lines):
             return None
-        return self._edits_of(lines)
+        return self._edits_of(lines, have_signs=True)
 
-    def _edits_of(self, lines: Iterable[re.Match[bytes]]) -> list[Edit]:
+    def _edits_of(self, lines: Iterable[re.Match[bytes]], *, have_signs: bool) -> list[Edit]:
         edits: list[Edit] = []
         to_weigh, known = [], {}
         for line in lines:
-            if (history := self._plain_history(line[0])) is None:
+            is_sound = not have_signs and self.is_untouched(line[0])
+            if (history := AS_IT_STANDS if is_sound else self._plain_history(line[0])) is None:
                 to_weigh.append(line)
             else:
                 known[line.start()] = history
@@ -82,27 +83,25 @@ class LineMender:
 
     def whole_text(self, data: bytes) -> str | None:
         """The mended text, if the file has one history and that explains all of these bytes."""
-        text = undo(data, self.histories[0]) if len(self.histories) == 1 else LEFTOVER
-        return text if is_flawless(text) else None
+        return undo_flawlessly(data, self.histories[0]) if len(self.histories) == 1 else None
 
     @cached_property
     def _signs(self) -> Signs | None:
         """None if it takes weighing to tell which lines are right as they stand."""
-        if self.histories[0] != AS_IT_STANDS:
+        has_legacy = any(history.saved_as is not UTF8 for history in self.histories)
+        if AS_IT_STANDS not in self.histories[: 1 if has_legacy else None]:
             return None
-        misread = [history for history in self.histories[1:] if not is_latin(history.saved_as)]
+        misread = [one for one in self.histories if one != AS_IT_STANDS and not is_latin(one.saved_as)]
         if not all(history.saved_as is UTF8 and history.is_self_evident for history in misread):
             return None
         return Signs({history.misreadings[0].read_as for history in misread})
 
     def _plain_history(self, line: bytes) -> History | None:
         """The line's history, where no weighing is needed: it alone gives ordinary text."""
-        if self.is_untouched(line):
-            return AS_IT_STANDS
         if self.whole_text(line) is not None:
             return self.histories[0]
-        texts = {undo(line, history): history for history in reversed(self._options)}
-        flawless = {text: history for text, history in texts.items() if is_flawless(text)}
+        texts = ((undo_flawlessly(line, history), history) for history in reversed(self._options))
+        flawless = {text: history for text, history in texts if text is not None}
         if len(flawless) == 2 and (healing := _plainly_healing(flawless)):
             return healing
         ordinary = [history for text, history in flawless.items() if not is_odd(text)]

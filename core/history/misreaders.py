@@ -39,24 +39,31 @@ class Misreader:
     def bytes_of(self, text: str) -> bytes | None:
         """None if the page lacks any of the characters."""
         try:
-            return self._encode(text, "strict")
+            return self.encode(text)
         except UnicodeEncodeError:
+            return None
+
+    def from_utf8(self, text: str) -> str | None:
+        """The UTF-8 that was misread as all of this text, if there is any."""
+        try:
+            return self.encode(text).decode()
+        except UnicodeError:
             return None
 
     def lenient_bytes_of(self, text: str) -> bytes:
         """With ? for U+FFFD, and FOREIGN for anything else that the page lacks."""
-        return self._encode(_swapped(text), "replace").translate(_SWAP)
+        return self.encode(_swapped(text), "replace").translate(_SWAP)
 
     def lacking_runs(self, text: str) -> list[str]:
         """The text in parts, with what the page lacks at the odd indexes."""
         if self._is_single_byte:
-            marks = self._encode(text.replace("?", " "), "replace")
+            marks = self.encode(text.replace("?", " "), "replace")
         else:
             marks = bytes(map(self._mark_for, text))
         edges = [0, *(edge for run in _LACKING.finditer(marks) for edge in run.span()), len(text)]
         return [text[start:end] for start, end in pairwise(edges)]
 
-    def _encode(self, text: str, errors: str) -> bytes:
+    def encode(self, text: str, errors: str = "strict") -> bytes:
         if self._is_single_byte:
             return codecs.charmap_encode(text, errors, self._encoding_map)[0]
         if self.charset.name == "gbk":

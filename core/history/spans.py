@@ -44,6 +44,10 @@ def edits_in(data: bytes, offset: int, history: History, margin: float) -> list[
 
 def edit_count(data: bytes, history: History) -> int:
     """Of bytes that the history explains in full."""
+    if history.is_self_evident and history.saved_as is UTF8:
+        from mojiscope.unicode.vector import count_high_runs
+
+        return count_high_runs(data)
     runs = _run_pattern(history).findall(data)
     if history.is_self_evident:
         return len(runs)
@@ -69,6 +73,8 @@ def _changes(run: bytes, history: History) -> list[_Change]:
     undone = undo(run, history)
     if not history.is_mojibake and not is_flawless(undone):
         return list(_around_faults(run, undone, history.saved_as))
+    if history.is_self_evident and _is_all_changed(run, undone, history):
+        return [_Change(0, len(run), undone)]
     decoder = decoder_for(history.saved_as)
     before, after = decoder.decode(run), re.sub(f"{LOST}.", LOST, undone.replace(LEFTOVER, ""))
     if history.saved_as is not UTF8:
@@ -85,6 +91,12 @@ def _changes(run: bytes, history: History) -> list[_Change]:
     start, end = decoder.locator(run, before)(lead, len(before) - tail)
     text = re.sub(MARKS, LOST, after[lead : len(after) - tail])
     return [_Change(start, end, text, LEFTOVER in undone and is_odd(after))]
+
+
+def _is_all_changed(run: bytes, undone: str, history: History) -> bool:
+    if history.saved_as is not UTF8 or not (undone and is_flawless(undone)):
+        return False
+    return not (run.startswith(undone[0].encode()) or run.endswith(undone[-1].encode()))
 
 
 def shared_start(one: Sequence[str], other: Sequence[str]) -> int:

@@ -6,6 +6,7 @@ text, and is never written.
 """
 
 import re
+from contextlib import suppress
 from functools import cache, lru_cache
 
 from mojiscope.charsets.decoders import decoder_for
@@ -49,15 +50,27 @@ def undo(data: bytes, history: History) -> str:
     return text
 
 
+def undo_flawlessly(data: bytes, history: History) -> str | None:
+    """None if the history leaves any flaw."""
+    if history.saved_as is UTF8 and history.wear is Wear.NONE:
+        with suppress(UnicodeError):
+            text = data.decode()
+            for written_in, read_as in history.misreadings:
+                if written_in is not UTF8:
+                    break
+                text = misreader_for(read_as).encode(text).decode()
+            else:
+                return text
+    text = undo(data, history)
+    return text if is_flawless(text) else None
+
+
 def undo_step(text: str, misreading: Misreading, wear: Wear = Wear.NONE) -> str:
     misreader = misreader_for(misreading.read_as)
     if misreading.written_in is not UTF8:
         return _from_legacy(text, misreader, misreading)
-    if wear is not Wear.LOST and (data := misreader.bytes_of(text)) is not None:
-        try:
-            return data.decode()
-        except UnicodeDecodeError:
-            pass
+    if wear is not Wear.LOST and (undone := misreader.from_utf8(text)) is not None:
+        return undone
     if misreading.read_as.is_single_byte:
         return _from_utf8_by_character(text, misreader, wear)
     return _from_utf8_by_run(text, misreader, wear)

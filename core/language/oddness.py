@@ -9,6 +9,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
+from itertools import pairwise, starmap
 
 from mojiscope.language.typography import CONTROL, LETTERS, pair_cost, placement_cost, shape_of
 from mojiscope.language.words import folded
@@ -144,6 +145,12 @@ def is_odd(text: str) -> bool:
     return next(odd_runs(text), None) is not None
 
 
+def odd_share(text: str) -> float:
+    """Of its pairs of neighbours."""
+    pairs = (pair for pair in pairwise(text) if not "".join(pair).isascii())
+    return sum(starmap(is_odd_pair, pairs)) / max(len(text), 1)
+
+
 @lru_cache(maxsize=1 << 12)
 def paired_letter(character: str) -> str:
     """The letter of PAIRED that a character spells, if it spells just one."""
@@ -178,4 +185,4 @@ def odd_runs_and_strays(text: str) -> tuple[Iterator[re.Match[str]], set[str]]:
 
 def is_ordinary(text: str) -> bool:
     runs, strays = odd_runs_and_strays(text)
-    return not (strays or next(runs, None))
+    return not (strays or any(runs))

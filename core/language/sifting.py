@@ -1,12 +1,12 @@
-"""A fast path for `oddness`: the few runs of a long text that may be odd. It asks `oddness` once about each kind."""
+"""A fast path for `oddness`: the few runs of a long text that may be odd."""
 
 import re
 from functools import cache
-from threading import Lock
 
 from numpy.typing import NDArray
 
-from mojiscope.language.oddness import PAIRED, alphabets, is_misplaced, kind_of, kinds_clash, paired_letter
+from mojiscope.language.kinds import kind_number, may_be_odd
+from mojiscope.language.oddness import PAIRED, alphabets, paired_letter
 from mojiscope.language.words import folded
 from mojiscope.unicode.vector import CharacterTable, code_points, np
 
@@ -16,19 +16,6 @@ _UNASKED, _ORDINARY, _SUSPECT = range(3)
 _NO_LETTER, _SEVERAL = 1, 2
 _LETTERS = "\0" * 3 + "".join(re.findall(f"[{PAIRED}]", "".join(map(chr, range(ord(PAIRED[-1]) + 1)))))
 
-_examples: list[str] = [""]  # a character of each kind
-_kind_numbers: dict[object, int] = {}
-_adding = Lock()
-
-
-def _kind_number(character: str) -> int:
-    kind = kind_of(character)
-    with _adding:
-        if kind not in _kind_numbers:
-            _kind_numbers[kind] = len(_examples)
-            _examples.append(character)
-    return _kind_numbers[kind]
-
 
 def _letter_number(character: str) -> int:
     if letter := paired_letter(character):
@@ -36,22 +23,13 @@ def _letter_number(character: str) -> int:
     return _SEVERAL if len(folded(character)) > 1 else _NO_LETTER
 
 
-_KINDS, _LETTER_NUMBERS = CharacterTable(_kind_number, np.uint32), CharacterTable(_letter_number, np.uint16)
+_KINDS, _LETTER_NUMBERS = CharacterTable(kind_number, np.uint32), CharacterTable(_letter_number, np.uint16)
 _VERDICTS = np.zeros(1 << 3 * _KIND_BITS, np.uint8)  # by three kinds in a row
 
 
 def _verdict(kinds: int) -> int:
-    before, character, after = (
-        _examples[(kinds >> place * _KIND_BITS) % (1 << _KIND_BITS)] for place in (2, 1, 0)
-    )
-    if character.isascii():
-        return _ORDINARY
-    is_odd = (
-        kinds_clash(before, character)
-        or kinds_clash(character, after)
-        or is_misplaced(before, character, after)
-    )
-    return _SUSPECT if is_odd else _ORDINARY
+    in_order = ((kinds >> place * _KIND_BITS) % (1 << _KIND_BITS) for place in (2, 1, 0))
+    return _SUSPECT if may_be_odd(*in_order) else _ORDINARY
 
 
 @cache

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from mojiscope.codes import Code
 from mojiscope.document.pages import Block
-from mojiscope.document.tally import VECTOR_SIZE
+from mojiscope.document.tally import is_worth_vectors
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Advice, Finding, Remedy, Rule, Setting, Severity, finding_in
 from mojiscope.rules.surroundings import joined_across_pages
@@ -45,10 +45,10 @@ def _is_cut_by_edge(block: Block, facts: Facts) -> bool:
     return is_cut_at(block.start, facts) or is_cut_at(block.end, facts)
 
 
-def _occurs_in(utf8: bytes, facts: Facts) -> bool:
+def _occurs_in(utf8: bytes, block: Block) -> bool:
     if b"\r" not in utf8:
         return False
-    if facts.document.size < VECTOR_SIZE:
+    if not is_worth_vectors(block):
         return b"\r\r\n" in utf8
     from mojiscope.unicode.vector import has_repeated
 
@@ -56,7 +56,7 @@ def _occurs_in(utf8: bytes, facts: Facts) -> bool:
 
 
 def evades_sieve(block: Block, utf8: bytes, facts: Facts, level: Severity) -> bool:
-    return _occurs_in(utf8, facts) or _is_cut_by_edge(block, facts)
+    return _occurs_in(utf8, block) or _is_cut_by_edge(block, facts)
 
 
 RULE = Rule(find, whole=joined_across_pages(find), evades_sieve=evades_sieve)

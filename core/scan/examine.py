@@ -4,7 +4,7 @@ Findings are defined page by page, so they depend neither on block size nor on w
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 
 from mojiscope.charsets.table import Family
@@ -19,6 +19,7 @@ from mojiscope.scan.severity import codes_at, finding_severity
 SIEVE_SIZE = 3 << 20
 # And below this, quicker than loading the rules that tell whether ASCII needs a look.
 _FEW_PAGES = 4
+_FEW_TRIGGERS = 2
 
 
 def refusal(document: Document) -> Finding | None:
@@ -66,32 +67,48 @@ class Examiner:
         wanted = (one for one in found if one.code in self.codes and finding_severity(one) <= self.level)
         return sorted(wanted, key=_file_order)
 
-    def suspect_pages(self, block: Block, pages: range, invalid: int) -> range | list[int]:
+    def suspect_pages(self, block: Block, pages: range, invalid: int) -> Sequence[int]:
         """The pages of a block that must be looked at. The others are proven to have no findings."""
+        return self.sifted(block, pages, invalid)[0]
+
+    def sifted(self, block: Block, pages: range, invalid: int) -> tuple[Sequence[int], Sequence[int]]:
+        """The suspect pages, and some others that only the planner could find anything on."""
         if invalid:
-            return pages if self.codes else []
+            return pages if self.codes else [], []
         if not self._beyond_errors:
-            return []
+            return [], []
         is_utf8 = self.document.charset.family is Family.UTF8
         if not (self._sieve_applies and (self._is_large or (is_utf8 and len(pages) >= _FEW_PAGES))):
-            return pages
+            return pages, []
         data = block.data if is_utf8 else block.text.encode()
         # The sieve sees only characters beyond ASCII, and of those only the ones that are warnings in any file.
         if b"\0" in data or any(
             rule.evades_sieve(block, data, self.facts, self.level) for rule in self._evaders
         ):
-            return pages
+            return pages, []
+        if self._only_triggers is not None:
+            is_triggered = any(trigger[0] in data and trigger in data for trigger in self._only_triggers)
+            return pages if is_triggered else [], []
         if not self._is_large:
-            return [number for number in pages if not _is_lines_of_ascii(self.document.page(number))]
+            return [number for number in pages if not _is_lines_of_ascii(self.document.page(number))], []
         if data.isascii():
-            return []
+            return [], []
         from mojiscope.scan.prefilter import suspect_offsets
 
-        offsets = suspect_offsets(data, most=4 * len(pages) if is_utf8 else 0)
+        triggers, odd = suspect_offsets(data, 4 * len(pages), wants_odd=Code.MOJIBAKE in self.codes)
         # In another encoding an offset into UTF-8 does not tell the page.
-        if offsets is None or (offsets and not is_utf8):
-            return pages
-        return sorted({self.document.page_number(block.start + offset) for offset in offsets})
+        if not is_utf8:
+            return [] if triggers == [] else pages, pages if odd else []
+        return pages if triggers is None else _pages_at(triggers, block), _pages_at(odd, block)
+
+    @cached_property
+    def _only_triggers(self) -> list[bytes] | None:
+        """If so few characters can lead to a finding that it is quickest to look for each."""
+        ruled = {rule.module for rule in PAGE_RULES if not rule.occasion or rule.can_evade_sieve}
+        triggers = frozenset().union(*(CODES[code].triggers for code in self.codes))
+        if len(triggers) > _FEW_TRIGGERS or Code.MOJIBAKE in self.codes or not self._wanted_modules <= ruled:
+            return None
+        return [trigger.encode() for trigger in triggers]
 
     @cached_property
     def _evaders(self) -> list[Rule]:
@@ -107,6 +124,10 @@ class Examiner:
         self_reliant = {code for rule in PAGE_RULES if rule.can_evade_sieve for code in codes_of(rule.module)}
         notes = {code for code in self.codes if CODES[code].severity is Severity.NOTE}
         return notes <= self_reliant
+
+
+def _pages_at(offsets: list[int], block: Block) -> list[int]:
+    return sorted({block.document.page_number(block.start + offset) for offset in offsets})
 
 
 def _is_lines_of_ascii(page: Block) -> bool:

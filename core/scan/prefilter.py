@@ -8,7 +8,7 @@ Verdicts are remembered in hash tables, so Python sees each combination only onc
 from collections.abc import Callable, Iterator
 from functools import partial, reduce
 from operator import ior
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from mojiscope.codes import Code
 from mojiscope.language.oddness import is_odd_pair
@@ -35,6 +35,7 @@ _FLAGS = [
 ]
 # Places this near to an end of the block have no whole window, and are judged one by one.
 _HEAD, _TAIL = 4, 7
+_MOST_ODD = 16
 # How the Arabic letter mark, the Hangul filler and the controls of shorthand and music start.
 # They share their leads with everyday letters or with emoji.
 _RARE_STARTS = (b"\xd8\x9c", b"\xe3\x85", b"\xf0\x9b", b"\xf0\x9d")
@@ -57,11 +58,15 @@ def _halves(window: bytes) -> tuple[str, str]:
     return window[:4].decode(errors="ignore")[-1:], window[4:].decode(errors="ignore")[:1]
 
 
+def _is_trigger(window: bytes) -> bool:
+    before, character = _halves(window)
+    return not _has_job(before, character, "") if character in _INVISIBLE else character in _TRIGGERS
+
+
 def _is_suspect(window: bytes) -> bool:
     before, character = _halves(window)
-    if character in _INVISIBLE:
-        return not _has_job(before, character, "")
-    return character in _TRIGGERS or (before > "\x7f" and is_odd_pair(before, character))
+    is_odd = character not in _INVISIBLE and before > "\x7f" and is_odd_pair(before, character)
+    return is_odd or _is_trigger(window)
 
 
 def _is_suspect_between(character: str, window: bytes) -> bool:
@@ -100,14 +105,14 @@ class _Verdicts:
         return doubtful[~np.isin(windows, np.array(cleared, np.uint64), kind="sort")] if cleared else doubtful
 
 
-_PAIRS = _Verdicts(_is_suspect)
+_PAIRS, _TRIGGERING_PAIRS = _Verdicts(_is_suspect), _Verdicts(_is_trigger)
 _TRIPLES = {
     character.encode(): _Verdicts(partial(_is_suspect_between, character))
     for character in (invisible_jobs.JOINER, invisible_jobs.EMOJI_SELECTOR)
 }
 
 
-def _could_matter(data: bytes) -> Iterator[Mask]:
+def _could_matter(data: bytes, wants_odd: bool) -> Iterator[Mask]:
     """Where a trigger, or the second of an odd pair, may start: masks that omit the first and last byte.
 
     Each takes several passes over the block, so it is made only if its lead byte occurs.
@@ -119,10 +124,9 @@ def _could_matter(data: bytes) -> Iterator[Mask]:
     def occurs(lead: int) -> bool:
         return lead <= highest and lead in data
 
-    leads = [0xC2, 0xE2, 0xF3]
-    if (rank := here - np.uint8(0xC3)).min(initial=0xFF) <= 0xD2 - 0xC3:
+    leads = [0xC2, 0xCD, 0xE2, 0xF3]
+    if wants_odd and (rank := here - np.uint8(0xC3)).min(initial=0xFF) <= 0xD2 - 0xC3:
         yield _unusual_letters(data, np.less_equal(rank, 0xD2 - 0xC3, out=rank.view(np.bool_)))
-        leads.append(0xCD)
     if occurs(0xEF) and occurs(0xE3):
         yield (here == 0xEF) & (following != 0xBC)  # but for the full-width punctuation of CJK text
     else:
@@ -202,17 +206,21 @@ def _without_emoji(data: bytes, places: Places, pairs: Windows) -> Places:
     return places[is_kept]
 
 
-def suspect_offsets(data: bytes, most: int) -> list[int] | None:
-    """None if there are more than `most`."""
+class Suspects(NamedTuple):
+    triggers: list[int] | None  # None if there are too many
+    odd: list[int]  # a few of the places where two characters seldom stand side by side
+
+
+def suspect_offsets(data: bytes, most: int, *, wants_odd: bool = True) -> Suspects:
     edges = {*range(_HEAD), *range(len(data) - _TAIL, len(data))}
-    found = [
-        p
-        for p in edges
-        if 0 <= p < len(data)
-        and data[p] >= 0xC0
-        and _is_suspect(data[max(p - 4, 0) : p].rjust(4) + data[p : p + 4])
-    ]
-    masks = _could_matter(data)
+    windows = {
+        place: data[max(place - 4, 0) : place].rjust(4) + data[place : place + 4]
+        for place in edges
+        if 0 <= place < len(data) and data[place] >= 0xC0
+    }
+    found = [place for place, window in windows.items() if _is_trigger(window)]
+    odd = [place for place, window in windows.items() if _is_suspect(window) and place not in found]
+    masks = _could_matter(data, wants_odd)
     places = true_places(reduce(ior, masks, next(masks, np.zeros(0, np.bool_))))
     places += 1
     places = places[slice(*np.searchsorted(places, (_HEAD, len(data) - _TAIL)))]
@@ -221,10 +229,13 @@ def suspect_offsets(data: bytes, most: int) -> list[int] | None:
     if len(places):
         pairs = _gather(data, places - 4, "<u8")
         pairs &= _masks(pairs)
-        if len(suspects := _PAIRS.suspects(pairs)):
-            found += _without_emoji(data, places[suspects], pairs[suspects])[: most + 1].tolist()
-    if len(found) > most:
-        return None
+        if len(suspects := (_PAIRS if wants_odd else _TRIGGERING_PAIRS).suspects(pairs)):
+            places, pairs = places[suspects], pairs[suspects]
+            triggers = _TRIGGERING_PAIRS.suspects(pairs)
+            others = np.delete(places, triggers)
+            odd += others[:: len(others) // _MOST_ODD + 1].tolist()
+            found += _without_emoji(data, places[triggers], pairs[triggers])[: most + 1].tolist()
     # A joiner was cleared on trust in the selector before it, and may be on the next page.
     selector = invisible_jobs.EMOJI_SELECTOR.encode()
-    return found + [place + len(selector) for place in found if data.startswith(selector, place)]
+    joiners = [place + len(selector) for place in found if data.startswith(selector, place)]
+    return Suspects(None if len(found) > most else found + joiners, odd)

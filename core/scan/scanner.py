@@ -36,8 +36,9 @@ def scan(
             block = document.block(block_pages)
             counted = tally(block, lines=lines)
             total = total.then(counted)
-            for page in examiner.suspect_pages(block, block_pages, counted.invalid):
-                suspect_bits |= 1 << (page - pages.start)
+            suspects, odd = examiner.sifted(block, block_pages, counted.invalid)
+            suspect_bits |= sum(1 << (page - pages.start) for page in {*suspects, *odd})
+            for page in suspects:
                 marks: set[Code | None] = {UNEXAMINED}
                 count = -(-counted.invalid // len(block_pages)) or seen // max(examined, 1)
                 if budget is None or seen < budget:

@@ -1,6 +1,8 @@
 """Text and bytes as NumPy arrays, and a fast path: counting a block of UTF-8 without decoding it."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -91,6 +93,23 @@ def characters_at(data: bytes, places: NDArray[np.intp]) -> tuple[NDArray[np.int
     lead, second, third = (as_array(data).take(places + at, mode="clip").astype(np.intp) for at in range(3))
     start = (lead & 0x1F) << 6 | second & 0x3F
     return np.where(lead < 0xE0, start, (start << 6 | third & 0x3F) * (lead < 0xF0)), 2 + (lead >= 0xE0)
+
+
+def count_high_runs(data: bytes) -> int:
+    """Of bytes beyond ASCII."""
+    is_high = as_array(data) >= 0x80
+    return count(is_high[:1]) + count(is_high[1:] > is_high[:-1])
+
+
+def count_characters(data: bytes, characters: Iterable[str]) -> int:
+    """How often any of some characters of two or three bytes stands in UTF-8."""
+    array, total = as_array(data), 0
+    for lead, group in groupby(sorted(character.encode() for character in characters), itemgetter(0)):
+        if lead in data:
+            wanted, places = list(group), true_places(array[:-1] == lead)
+            found = array.take(places[:, None] + np.arange(len(wanted[0])), mode="clip")
+            total += count(found.view(f"S{len(wanted[0])}") == np.array(wanted))
+    return total
 
 
 def count_newlines(data: bytes) -> tuple[int, int, int]:

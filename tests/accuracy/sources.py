@@ -32,6 +32,11 @@ def _plain(message):
 
 
 def catalogues(name, locale):
+    """A package's messages without their markup."""
+    return list(map(_plain, raw_messages(name, locale)))
+
+
+def raw_messages(name, locale):
     """The translated messages of a package's gettext catalogues; for "en", the originals."""
     messages = []
     for path in sorted(package(name).glob(f"**/{'de' if locale == 'en' else locale}/LC_MESSAGES/*.mo")):
@@ -42,7 +47,7 @@ def catalogues(name, locale):
             continue  # gettext refuses a catalogue whose header is malformed
         pairs = [pair for pair in catalogue.items() if pair[0] and isinstance(pair[0], str)]
         messages += [key if locale == "en" else value for key, value in pairs if key != value]
-    return [_plain(message.rpartition("\x04")[2]) for message in messages]
+    return [message.rpartition("\x04")[2] for message in messages]
 
 
 def cldr(locale):

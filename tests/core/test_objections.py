@@ -30,7 +30,7 @@ def test_utf8_is_not_read_as_a_legacy_encoding(text, legacy):
     ],
 )
 def test_one_line_of_utf8_is_found_however_far_in(legacy, row, stray, is_large, monkeypatch):
-    monkeypatch.setattr("mojiscope.conversion.real_utf8.VECTOR_SIZE", 0 if is_large else 1 << 40)
+    monkeypatch.setattr("mojiscope.document.tally.VECTOR_SIZE", 0 if is_large else 1 << 40)
     rows = f"{row}\n".encode(CHARSETS[legacy].codec) * 30_000
     assert objection(rows, legacy) is None
     assert objection(rows + f"{stray}\n".encode() + rows, legacy) == ["-f utf-8", f"--fallback {legacy}"]

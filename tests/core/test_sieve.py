@@ -44,12 +44,12 @@ def test_the_sieve_knows_every_trigger_and_everyday_mojibake():
     garbage = [damage(word, [page]) for word in ("café", "it’s", "Дорога", "日本語") for page in pages]
     for suspect in triggers + garbage:
         for text in (suspect, f"пример δοκιμή 語の {suspect} and more", f"plain {suspect} and more"):
-            assert suspect_offsets(text.encode(), 10) != [], suspect
+            assert suspect_offsets(text.encode(), 10) != ([], []), suspect
 
 
 def test_the_sieve_clears_ordinary_text():
     text = f"«\xa0L’été\xa0», её ёж, Він πάντα “語，” می\u200cشود 葛\U000e0100 Việt {EMOJI} and so on\n" * 3
-    assert suspect_offsets(text.encode(), 10) == []
+    assert suspect_offsets(text.encode(), 10) == ([], [])
 
 
 @pytest.mark.parametrize("vector_size", [0, 1 << 40])
@@ -59,7 +59,7 @@ def test_the_sieve_clears_ordinary_text():
     [("a", "\r\r\n", None), ("a.yml", "\xa0b: 1\r\n", None), ("a", "\x1a", frozenset({"dos-eof"}))],
 )
 def test_findings_that_need_no_sieve(fast_paths, monkeypatch, vector_size, encoding, name, end, codes):
-    monkeypatch.setattr("mojiscope.rules.doubled_cr.VECTOR_SIZE", vector_size)
+    monkeypatch.setattr("mojiscope.document.tally.VECTOR_SIZE", vector_size)
     clean = "a: b\xa0c\r\n" * 2000 if name == "a.yml" else "a: b\r\n" * 2000
     assert pages_found_and_passed(document(clean.encode(encoding), encoding, name), codes) == (set(), set())
     found, passed = pages_found_and_passed(document((clean + end).encode(encoding), encoding, name), codes)

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from mojiscope.charsets.decoders.base import Decoder
+from mojiscope.charsets.decoders.base import Decoder, is_mark
 from mojiscope.charsets.decoders.unicode import Ucs2, Utf8, Utf16, Utf32
 from mojiscope.charsets.table import Charset, Family
 
@@ -37,3 +37,11 @@ def is_latin(charset: Charset) -> bool:
         return False
     letters = [c for c in decoder_for(charset).decode(bytes(range(0x80, 0x100))) if c.isalpha()]
     return sum(letter < "\u0250" for letter in letters) * 2 >= len(letters)
+
+
+@cache
+def undefined_bytes(charset: Charset) -> bytes:
+    """Of a single-byte page."""
+    return bytes(
+        byte for byte, text in enumerate(decoder_for(charset).decode(bytes(range(256)))) if is_mark(text)
+    )
