@@ -40,6 +40,11 @@ class Objection(NamedTuple):
         """One that has an option of its own, or no way round it."""
         return cls(advice.sentence, (advice.remedy,) if advice.remedy else (), can_insist=False)
 
+    def moved_to(self, offset: int) -> "Objection":
+        """For a document that is a part of something longer."""
+        sentence = re.sub(rf"(?<=offset ){self.offset}\b", str(offset), self.sentence)
+        return self._replace(sentence=sentence, offset=offset)
+
     @property
     def for_commands(self) -> str:
         options = " ".join(remedy.option for remedy in self.remedies)

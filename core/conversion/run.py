@@ -8,11 +8,13 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
+from mojiscope.charsets.table import UTF8
 from mojiscope.codes import Cause, Code, EditCause
 from mojiscope.conversion.converter import Converted, Converter
 from mojiscope.conversion.decisions import Decision
 from mojiscope.conversion.losses import Loss, losses_on
 from mojiscope.conversion.objections import Objection, Objector
+from mojiscope.conversion.policies import OnInvalid
 from mojiscope.document.pages import BLOCK_PAGES, split
 from mojiscope.scan.examine import describe, refusal
 from mojiscope.scan.scanner import position_finder
@@ -168,8 +170,10 @@ def run(
 
 
 def _tasks(converter: Converter) -> list[range]:
-    # Examining the output as well takes as much memory again.
-    return split(range(converter.document.page_count), _BLOCK_PAGES // (1 + converter.counts_remaining))
+    # Examining the output takes as much memory again, but UTF-8 needs no escapes.
+    is_compact = converter.target is UTF8 and converter.plan.invalid != OnInvalid.ESCAPE
+    size = BLOCK_PAGES if is_compact else _BLOCK_PAGES // (1 + converter.counts_remaining)
+    return split(range(converter.document.page_count), size)
 
 
 def _add(outcome: Outcome, report: _BlockReport) -> None:

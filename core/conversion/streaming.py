@@ -62,9 +62,7 @@ def convert_stream(batches: Iterable[Batch], plan: Plan, write: Callable[[bytes]
             write(output)
         outcome.losses = [_in_stream(loss, batch) for loss in outcome.losses]
         if objection := outcome.objection:
-            in_batch, in_stream = objection.offset, batch.offset_of(objection.offset)
-            sentence = objection.sentence.replace(f"at offset {in_batch}", f"at offset {in_stream}")
-            outcome.objection = objection._replace(sentence=sentence)
+            outcome.objection = objection.moved_to(batch.offset_of(objection.offset))
         yield Step(converter, outcome, batch.document.size - batch.lead)
         if outcome.is_refused:
             return

@@ -130,6 +130,6 @@ def has_binary_fields(planned: Planned) -> bool:
     if not is_reread or planned.repair.wrapping or planned.trial.codes:
         return False
     text = document.first_page.text
-    kinds = {character for character in set(text) if character < " " and ord(character) in CONTROLS}
+    kinds = [control for control in CONTROLS.decode() if control in text]
     is_ebcdic = document.charset.family is Family.EBCDIC
     return len(kinds) >= (2 if is_ebcdic else 5)

@@ -1,4 +1,4 @@
-"""A file that is plainly in one legacy encoding, told from a few phrases. Any doubt leaves it to the whole search."""
+"""A file with one plain history, told from a few phrases. Any doubt leaves it to the whole search."""
 
 import re
 from collections.abc import Sequence
@@ -6,17 +6,18 @@ from itertools import islice
 from typing import NamedTuple
 
 from mojiscope.charsets.decoders import is_latin
-from mojiscope.charsets.table import Charset, supersets
+from mojiscope.charsets.table import LATIN1, UTF8, WINDOWS_1252, Charset, supersets
 from mojiscope.conversion.real_utf8 import is_valid, leads_as_utf8, valid_runs
 from mojiscope.diagnose.choice import Choice, Chooser
 from mojiscope.diagnose.explanation import Explanation
 from mojiscope.diagnose.good_text import allowance
 from mojiscope.diagnose.model import RankedReading
 from mojiscope.diagnose.phrases import high_byte_count, opening_phrases, token_at, tokens_with_other_bytes
-from mojiscope.diagnose.prices import NARROWER, Prices
+from mojiscope.diagnose.prices import NARROWER, SURE_MARGIN, Prices, Scope
 from mojiscope.diagnose.rough import READINGS, line_costs, rough_readings
-from mojiscope.diagnose.sample import Lead
-from mojiscope.history.model import History
+from mojiscope.diagnose.sample import Lead, sample_of
+from mojiscope.history.misreaders import misreader_for
+from mojiscope.history.model import AS_IT_STANDS, History, Misreading
 from mojiscope.history.undo import CUT_SHORT, is_flawless, undo
 from mojiscope.history.weighing import token_pattern
 from mojiscope.language.model import model
@@ -33,7 +34,8 @@ _MOST_WEIGHED, _MOST_RANKED = 16, 12
 # What calls for the search: the gain of a word as UTF-8, that of a line's odd words as Latin or other letters
 # of another encoding, and their cost beyond good text. Each is less than the search needs to act.
 _AS_UTF8, _AS_UTF8_AMID_OTHERS, _AS_LATIN, _AS_OTHER, _BEYOND_GOOD = 5.0, 12.0, 12.0, 22.0, 20.0
-_OTHERS_TRIED, _MOST_LEADS = 3, 400
+_OTHERS_TRIED, _MOST_LEADS, _MOST_SUSPECTS = 3, 400, 8
+_ENOUGH_LINES = 16
 _BEYOND_CHANCE = 10  # bytes of valid UTF-8 in a row
 # The signs of drawing, of controls and of the rarest symbols.
 _NO_PART_OF_A_WORD = frozenset("+!*")
@@ -42,6 +44,7 @@ _NO_PART_OF_A_WORD = frozenset("+!*")
 class Evident(NamedTuple):
     choice: Choice
     readings: tuple[RankedReading, ...]
+    phrases: list[bytes]
 
 
 def evident_reading(data: bytes, prices: Prices) -> Evident | None:
@@ -67,7 +70,19 @@ def evident_reading(data: bytes, prices: Prices) -> Evident | None:
         return None
     readings = [RankedReading(one.cost, one.histories[0].saved_as, one.languages[0]) for one in weighed]
     far = (RankedReading(float("inf"), charset, "") for cost, charset in ranked if cost >= reach)
-    return Evident(Choice(best, tuple(rivals)), (*readings, *islice(far, _MOST_RANKED)))
+    return Evident(Choice(best, tuple(rivals)), (*readings, *islice(far, _MOST_RANKED)), phrases)
+
+
+def evident_misreading(data: bytes, leads: Sequence[Lead], prices: Prices) -> Choice | None:
+    """For UTF-8 that was all read in a Western page."""
+    text = data.decode(errors="replace")
+    page = next((page for page in (WINDOWS_1252, LATIN1) if misreader_for(page).from_utf8(text)), None)
+    lines = [lead.data for lead in leads if lead.is_odd][:_ENOUGH_LINES]
+    if not page or len(lines) < _ENOUGH_LINES:
+        return None
+    history = History(misreadings=(Misreading(UTF8, page),))
+    choice = Chooser(lines, [AS_IT_STANDS, history], prices).choose()
+    return choice if choice.best.histories == (history,) else None
 
 
 def _is_close(best: Explanation, rival: Explanation, prices: Prices) -> bool:
@@ -116,26 +131,38 @@ def _has_utf8(data: bytes, charset: Charset) -> bool:
     )
 
 
-def has_other_history(leads: Sequence[Lead], history: History) -> bool:
-    """Whether the words that a history leaves odd in some line are much better in another encoding, or are no text."""
-    samples = list(filter(None, dict.fromkeys(_odd_words(lead, history) for lead in leads)))
-    if not samples or len(samples) > _MOST_LEADS:
+def has_other_history(leads: Sequence[Lead], evident: Evident, prices: Prices) -> bool:
+    """Whether some line that the evident history leaves odd may be in another encoding."""
+    history = evident.choice.best.histories[0]
+    samples = {words: lead for lead in leads if (words := _odd_words(lead, history))}
+    if not samples or len(samples) > _MOST_LEADS or _has_utf8(b"\n".join(samples), history.saved_as):
         return bool(samples)
-    joined = b"\n".join(samples)
-    texts = undo(joined, history).split("\n")
-    if _has_utf8(joined, history.saved_as) or (
-        history.saved_as.is_single_byte and any(map(_is_blotted, texts))
-    ):
-        return True
-    others = _other_readings(samples, history)
-    costs = model().best_costs([*texts, *(text for _, text in others)]).tolist()
-    for (number, other), cost in zip(others, costs[len(texts) :], strict=True):
-        if costs[number] - cost > (_AS_LATIN if re.search("[a-z]{2}", other) else _AS_OTHER):
-            return True
-    return any(
-        cost - allowance(text) > _BEYOND_GOOD and 2 * len(text.encode("ascii", "ignore")) < len(text)
-        for text, cost in zip(texts, costs, strict=False)
+    if not (suspects := [samples[words] for words in _suspects_among(list(samples), history)]):
+        return False
+    from mojiscope.diagnose.search import explain
+
+    choice = explain([*sample_of(suspects, _MOST_SUSPECTS), *evident.phrases], Scope(prices, (history,)))
+    return choice.best.histories != (history,) or any(
+        rival.cost - choice.best.cost < SURE_MARGIN for rival in choice.rivals
     )
+
+
+def _suspects_among(samples: list[bytes], history: History) -> list[bytes]:
+    """Those that are much better in another encoding, or are no text."""
+    texts, others = undo(b"\n".join(samples), history).split("\n"), _other_readings(samples, history)
+    costs = model().best_costs([*texts, *(text for _, text in others)]).tolist()
+    bettered = {
+        number
+        for (number, other), cost in zip(others, costs[len(texts) :], strict=True)
+        if costs[number] - cost > (_AS_LATIN if re.search("[a-z]{2}", other) else _AS_OTHER)
+    }
+    return [
+        sample
+        for number, (sample, text, cost) in enumerate(zip(samples, texts, costs, strict=False))
+        if number in bettered
+        or (history.saved_as.is_single_byte and _is_blotted(text))
+        or (cost - allowance(text) > _BEYOND_GOOD and 2 * len(text.encode("ascii", "ignore")) < len(text))
+    ]
 
 
 def _odd_words(lead: Lead, history: History) -> bytes:

@@ -153,10 +153,22 @@ class Planner:
         trial = self._try(document, repair, MENDER_STEPS, pages)
         if trial.unexplained or trial.cuts or trial.kept_lines or trial.codes.keys() & MENDER_STEPS:
             return None
-        if has_other_history(trial.leads, repair.histories[0]):
+        if has_other_history(trial.leads, evident, self._prices):
             return None
         is_whole = len(pages) == document.page_count
         return Planned(document, repair, trial, evident.choice, [], is_whole, False, evident.readings)
+
+    def _evidently_misread(
+        self, document: Document, repair: Repair, trial: Trial, scope: Scope
+    ) -> "Selection | None":
+        """A long file that is everyday mojibake all through. What that leaves odd is looked at afterwards."""
+        if document.page_count <= FIRST_PAGES or document.charset is not UTF8:
+            return None
+        if not _is_all_utf8(repair, trial, scope) or trial.codes:
+            return None
+        from mojiscope.diagnose.evident import evident_misreading
+
+        return evident_misreading(document.joined(self._first_pages(document)), trial.leads, scope.prices)
 
     def _search(
         self,
@@ -192,7 +204,9 @@ class Planner:
                 lines += further
                 priced = scope._replace(prices=self._prices_for(trial, len(lines)))
                 may_be_brief = document.page_count > _FEW_PAGES if selection else not is_eager
-                if not (
+                if not selection and (evident := self._evidently_misread(document, repair, trial, priced)):
+                    selection = evident
+                elif not (
                     may_be_brief
                     and _is_all_utf8(repair, trial, scope)
                     and seem_enough(repair.histories, further, priced)

@@ -1,5 +1,6 @@
 """From what the user has asked for to a converter, by way of the planner where that is needed."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 from mojiscope.charsets.aliases import Choice
@@ -54,6 +55,12 @@ class Mend(NamedTuple):
     converter: Converter  # for the likeliest plan, sure or not
 
 
+def _load_fast_paths() -> None:
+    """Once and on an idle core, and not by each worker of the conversion."""
+    for module in ("conversion.remaining", "history.mender", "scan.prefilter"):
+        import_module(f"mojiscope.{module}")
+
+
 def plan_mend(source: Source, given: Settings, progress: Progress = lambda done: None) -> Mend:
     from mojiscope.diagnose.planner import Planner
     from mojiscope.diagnose.story import ALWAYS_FIXED, tell
@@ -76,7 +83,7 @@ def plan_mend(source: Source, given: Settings, progress: Progress = lambda done:
         return tell(planned, document) or whole, planned.repair, planned.trial.lines_beyond_ascii
 
     verdict, found, lines_beyond_ascii = (
-        apart(diagnose, progress) if source.size >= _LARGE else diagnose(progress)
+        apart(diagnose, progress, _load_fast_paths) if source.size >= _LARGE else diagnose(progress)
     )
     settings = given.with_remedies(verdict.plan)
     plan = settings.plan._replace(fixes=settings.plan.fixes.union(ALWAYS_FIXED))

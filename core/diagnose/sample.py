@@ -1,7 +1,7 @@
 """The few lines of a file that tell most about its histories."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from mojiscope.document.pages import spread
@@ -29,6 +29,14 @@ class Lead(NamedTuple):
     signs: frozenset[str] = frozenset()  # the characters that make it so
 
 
+class Result(NamedTuple):
+    """What some lines become."""
+
+    gist: str  # at least what is beyond ASCII, with its neighbours
+    text: Callable[[], str]  # all of it
+    edits: list[Edit] | None  # None if the file's one history explains them
+
+
 class Leads:
     """Collects lines that are odd in a way not seen before, and some ordinary ones to set them against."""
 
@@ -37,17 +45,14 @@ class Leads:
         self._seen: set[str] = set()
         self._room = _MOST_ORDINARY if wants_ordinary else 0
 
-    def look_at(self, data: bytes, text: str, edits: list[Edit], *, is_aligned: bool) -> None:
+    def look_at(self, data: bytes, result: Result, *, is_aligned: bool) -> None:
         """Unless `is_aligned`, the data may start inside a character of some encoding not yet thought of."""
-        runs, strays = odd_runs_and_strays(text)
-        everywhere = [
-            *_signs(text, runs),
-            *((find(one), one) for one in strays for find in (text.find, text.rfind)),
-        ]
-        spots = sorted(spot for spot in everywhere if spot[1] not in self._seen)
-        losses = {data[edit.start : edit.end] for edit in edits if LOST in edit.text}
+        spots, strays = self._new_signs(result.gist)
+        losses = {data[edit.start : edit.end] for edit in result.edits or () if LOST in edit.text}
         if not (spots or losses or self._room):
             return
+        if (text := result.text()) is not result.gist:
+            spots = self._new_signs(text)[0]
         lines, text = data.replace(b"\r", b"\n").split(b"\n"), text.replace("\r", "\n")
         texts, by_line = text.split("\n"), _by_line(spots, text)
         start = 0 if is_aligned or is_flawless(texts[0]) else 1
@@ -65,6 +70,13 @@ class Leads:
                         any(map(part.__contains__, losses)),
                     )
         self.found = self.thinned(self.found)
+
+    def _new_signs(self, text: str) -> tuple[list[tuple[int, str]], set[str]]:
+        """Each with its place; and all the stray letters."""
+        runs, strays = odd_runs_and_strays(text)
+        spots = [spot for spot in _signs(text, runs) if spot[1] not in self._seen]
+        spots += ((find(one), one) for one in strays - self._seen for find in (text.find, text.rfind))
+        return sorted(spots), strays
 
     def _consider(
         self, part: bytes, result: str, signs: set[str], strays: set[str], is_whole_line: bool, is_lossy: bool

@@ -55,10 +55,13 @@ def seem_enough(histories: Sequence[History], lines: Sequence[bytes], scope: Sco
     # A space after a word may be what is left of one of its bytes.
     tokens = [token + b" " for token in dict.fromkeys(token_pattern(False).findall(b"\n".join(lines)))]
     known = list(dict.fromkeys([AS_IT_STANDS, *histories]))
+    suspects = {history: _suspects(tokens, history) for history in histories}
+    # Where no line is right as it stands, only what its history leaves odd may have had another.
+    suspects.setdefault(AS_IT_STANDS, suspects[histories[0]])
     proposed = (
         history
         for start in known
-        for history in Proposer(_suspects(tokens, start), start, scope.prices).misreadings()
+        for history in Proposer(suspects[start], start, scope.prices).misreadings()
         if not _overrules_reading(history, scope)
     )
     choice = Chooser(lines, list(dict.fromkeys([*known, *proposed])), scope.prices).choose()

@@ -8,23 +8,23 @@ from functools import reduce
 from itertools import groupby
 from typing import NamedTuple
 
+from mojiscope.charsets.table import UTF8
 from mojiscope.codes import Code
-from mojiscope.diagnose.sample import Lead, Leads
-from mojiscope.document.pages import STRETCH_PAGES, split
+from mojiscope.diagnose.sample import Lead, Leads, Result
+from mojiscope.document.pages import BLOCK_PAGES, STRETCH_PAGES, split
 from mojiscope.history.mender import Mender
 from mojiscope.history.model import AS_IT_STANDS, History
 from mojiscope.history.pieces import LOST, Edit, applied, as_utf8
-from mojiscope.history.undo import CUT, is_flawless
+from mojiscope.history.undo import CUT, is_flawless, undo
 from mojiscope.rules.controls import JOINING_BOM
 from mojiscope.system.parallel import ordered_map
+from mojiscope.unicode.bulk import vectors_are_ready_for
 
 _MOST_DOUBTS = 20
 _NON_ASCII_LINE = re.compile(rb"[\x80-\xff][^\r\n]*")
 _LINE_END = re.compile(rb"[\r\n]")
 _MARKS = b"\n" * 0x80 + b"x" * 0x80
 _WITHIN_A_LINE = bytes(range(0x80)).translate(None, b"\r\n")
-# Few enough for the arrays of their characters to stay in the cache.
-_BLOCK_PAGES = 64
 
 
 class Trial(NamedTuple):
@@ -92,17 +92,18 @@ def _blocks(numbers: Sequence[int]) -> Iterator[range]:
     """The pages, with those that follow each other together."""
     for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
         together = [number for _, number in run]
-        yield from split(range(together[0], together[-1] + 1), _BLOCK_PAGES)
+        yield from split(range(together[0], together[-1] + 1), BLOCK_PAGES)
 
 
 def _on_block(mender: Mender, pages: range, leads: Leads) -> Iterator[Trial]:
     """All at once, where that gives what its pages would."""
     if len(pages) > 1 and mender.is_plain(block := mender.document.block(pages)):
         data = as_utf8(block)
-        edits = [] if (text := mender.lines.whole_text(data)) is not None else mender.sparse_edits(block)
-        if edits is not None:
-            doubts = [edit.moved(block.start) for edit in edits if edit.is_doubtful]
-            trial = _on_lines(mender, data, text, edits, leads, is_aligned=True)
+        if not (result := _by_one_history(mender, data)) and (sparse := mender.sparse_edits(block)):
+            result = _by_edits(data, sparse.edits)
+        if result:
+            doubts = [edit.moved(block.start) for edit in result.edits or () if edit.is_doubtful]
+            trial = _on_lines(mender, data, result, leads, is_aligned=True)
             lines = trial.lines + _has_open_line(mender, pages[-1])
             yield trial._replace(lines=lines, doubt_count=len(doubts), doubts=doubts[:_MOST_DOUBTS])
             return
@@ -111,12 +112,12 @@ def _on_block(mender: Mender, pages: range, leads: Leads) -> Iterator[Trial]:
 
 def _on_page(mender: Mender, number: int, leads: Leads) -> Trial:
     data = mender.unescaped(mender.window(number))
-    edits = [] if (text := mender.lines.whole_text(data)) is not None else mender.lines.edits(data)
-    trial = _on_lines(mender, data, text, edits, leads, is_aligned=mender.starts_evidently(number))
+    result = _by_one_history(mender, data) or _by_edits(data, mender.lines.edits(data))
+    trial = _on_lines(mender, data, result, leads, is_aligned=mender.starts_evidently(number))
     joined = mender.joined(number).made
     codes = Counter(Code(edit.cause) for edit in joined if not edit.goes_on)
     codes[Code.REPLACEMENT_CHARACTER] = sum(LOST in edit.text for edit in joined)
-    is_in_doubt = any(edit.is_doubtful for edit in edits)
+    is_in_doubt = any(edit.is_doubtful for edit in result.edits or ())
     doubts = [edit for edit in mender.mended(number).made if edit.is_doubtful] if is_in_doubt else []
     return trial._replace(
         lines=trial.lines + _has_open_line(mender, number),
@@ -133,27 +134,51 @@ def _has_open_line(mender: Mender, number: int) -> bool:
     return (mender.data(number) or mender.data(max(number - 1, 0)))[-1:] not in (b"", b"\r", b"\n")
 
 
-def _on_lines(
-    mender: Mender, data: bytes, text: str | None, edits: list[Edit], leads: Leads, *, is_aligned: bool
-) -> Trial:
-    """Either the file's one history has made `text` of all the data, or there are `edits` to make."""
+def _by_one_history(mender: Mender, data: bytes) -> Result | None:
+    """None unless the file has one history, and that explains all of the data."""
+    lines, history = mender.lines, mender.lines.histories[0]
+    has_plain_ascii = history.is_self_evident and (
+        history.saved_as is UTF8 or history.saved_as.is_single_byte
+    )
+    part = _without_long_ascii(data) if has_plain_ascii and len(lines.histories) == 1 else data
+    if (gist := lines.whole_text(part)) is None:
+        return None
+    return Result(gist, lambda: gist if part is data else undo(data, history), None)
+
+
+def _by_edits(data: bytes, edits: list[Edit]) -> Result:
+    changes = (
+        edit._replace(text=edit.text.replace(LOST, "\ufffd")) if LOST in edit.text else edit
+        for edit in edits
+        if edit.history != AS_IT_STANDS
+    )
+    part = _without_long_ascii(whole := applied(data, changes))
+    gist = part.decode(errors="surrogateescape")
+    return Result(gist, lambda: gist if part is whole else whole.decode(errors="surrogateescape"), edits)
+
+
+def _without_long_ascii(data: bytes) -> bytes:
+    if not vectors_are_ready_for(data):
+        return data
+    from mojiscope.unicode.vector import around_high_bytes
+
+    return around_high_bytes(data)
+
+
+def _on_lines(mender: Mender, data: bytes, result: Result, leads: Leads, *, is_aligned: bool) -> Trial:
     line_ends, beyond_ascii = _line_counts(data)
     first_end = found.start() if (found := _LINE_END.search(data)) else len(data)
     last_start = data.rfind(b"\n") + 1
     last_start = data.rfind(b"\r", last_start) + 1 or last_start
     changed, invalid, cuts = Counter[History](), 0, 0
-    if text is not None:
+    text, edits = result.gist, result.edits or []
+    if result.edits is None:
         changed[mender.lines.histories[0]] = beyond_ascii
         opening, closing = (
             frozenset(() if end.isascii() else changed) for end in (data[:first_end], data[last_start:])
         )
     else:
-        changes = [
-            edit._replace(text=edit.text.replace(LOST, "\ufffd")) if LOST in edit.text else edit
-            for edit in edits
-            if edit.history != AS_IT_STANDS
-        ]
-        text = applied(data, changes).decode(errors="surrogateescape")
+        changes = [edit for edit in edits if edit.history != AS_IT_STANDS]
         changed.update(_histories_by_line(data, changes))
         opening = frozenset(edit.history for edit in changes if edit.history and edit.start < first_end)
         closing = frozenset(edit.history for edit in changes if edit.history and edit.start >= last_start)
@@ -161,10 +186,10 @@ def _on_lines(
             rest, cuts = CUT.subn("", text)
             invalid = len(rest.encode(errors="surrogateescape")) - len(rest.encode(errors="ignore"))
     if beyond_ascii:
-        leads.look_at(data, text, edits, is_aligned=is_aligned)
+        leads.look_at(data, result, is_aligned=is_aligned)
     codes = Counter[Code]()
     codes[Code.STRAY_BOM] = len(JOINING_BOM.findall(text)) if "\ufeff" in text else 0
-    codes[Code.DOUBLED_CR] = text.count("\r\r\n") if b"\r" in data else 0
+    codes[Code.DOUBLED_CR] = data.count(b"\r\r\n") if b"\r" in data else 0
     gone = [edit for edit in edits if LOST in edit.text]
     unread = [edit for edit in gone if not (edit.history and edit.history.is_mojibake)]
     return NO_TRIAL._replace(
@@ -183,6 +208,10 @@ def _on_lines(
 
 def _line_counts(data: bytes) -> tuple[int, int]:
     """Of line ends, and of lines with a byte beyond ASCII."""
+    if vectors_are_ready_for(data):
+        from mojiscope.unicode.vector import count_high_lines, count_newlines
+
+        return sum(count_newlines(data)), count_high_lines(data)
     marks = data.translate(_MARKS, _WITHIN_A_LINE)
     pairs = data.count(b"\r\n") if b"\r" in data else 0
     return marks.count(b"\n") - pairs, marks.count(b"x\n") + marks.endswith(b"x")

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from mojiscope.charsets.table import CHARSETS, LATIN1, UTF8, WINDOWS_1252
 from mojiscope.diagnose.prices import SURE_MARGIN, Prices, misreading_rarity
+from mojiscope.history.chance import BEYOND_CHANCE
 from mojiscope.history.misreaders import misreader_for
 from mojiscope.history.model import History, Misreading
 from mojiscope.language.oddness import stray_letters
@@ -16,19 +17,6 @@ _TAILS = re.escape(WINDOWS.table[0x80:0xC0])
 # The start of a misread character, or what wear leaves of one.
 SIGN = re.compile(f"[\xc2-\xf4](?:[\x80-\x9f{_TAILS}]|(?<=[\xc2\xc3])[ ?])")
 
-# Good text is valid UTF-8 by chance only where a letter stands before these signs, or a Czech one before š or ž.
-_CLOSER = "[…‘’“”–—™\xa0«\xad®»°²³·´]"
-_BY_CHANCE = "|".join(
-    [
-        f"(?<=[Æ-Þ])(?<![a-z].)(?:{_CLOSER}|[šžŠŽ])",
-        f"(?<=ß){_CLOSER}",
-        f"(?<=[A-Z][A-Z][Â-Å]){_CLOSER}",
-        f"(?<=[A-Z][Â-Å]){_CLOSER}(?![a-z])",
-        f"(?<=Å)(?<![A-Za-z].){_CLOSER}(?!(?<!\xa0)[a-z])",
-        f"(?<=[à-ô])(?:{_CLOSER}|[šž])(?!‘)(?:{_CLOSER}|[šž])(?![a-z])",
-    ]
-)
-_BEYOND_CHANCE = re.compile(f"[Â-ô](?!(?:{_BY_CHANCE})(?![Â-ô]))")
 # Text that ISO-8859-15 has too, and some of it at other bytes.
 _SHARED = "\0-£¥§©-³µ-·¹-»¿-ÿ"
 _OTHER_IN_LATIN9 = re.compile(f"[{_SHARED}]*+[€ŠšŽžŒœŸ][{_SHARED}€ŠšŽžŒœŸ]*+")
@@ -41,7 +29,7 @@ def from_western(text: str) -> str | None:
     """None if it is not wholly that. The text itself if it is good as it stands, or cannot be told."""
     if not (undone := WINDOWS.from_utf8(text) or misreader_for(LATIN1).from_utf8(text)):
         return None
-    if not _BEYOND_CHANCE.search(text) and _lead_of(undone, text) < _PRICE + SURE_MARGIN:
+    if not BEYOND_CHANCE.search(text) and _lead_of(undone, text) < _PRICE + SURE_MARGIN:
         return text
     return None if _OTHER_IN_LATIN9.fullmatch(text) and _may_be_latin9(text, undone) else undone
 

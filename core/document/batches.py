@@ -10,7 +10,8 @@ from mojiscope.charsets.bom_rules import Reading
 from mojiscope.document.pages import Document
 from mojiscope.document.seams import after_last
 from mojiscope.document.source import Source
-from mojiscope.document.tally import Position, Tally, tally
+from mojiscope.document.tally import Position, Tally, tally_lines
+from mojiscope.system.parallel import keep_freed_blocks
 
 # A line that is longer than this is passed on in parts.
 _LONGEST_LINE = 1 << 20
@@ -25,7 +26,7 @@ class Batch(NamedTuple):
     document: Document
     lead: int  # the bytes that are not its own
     offset: int  # in the stream, of the first that is
-    before: Tally  # of the stream
+    before: Tally  # of the stream's lines
 
     def offset_of(self, offset: int) -> int:
         return self.offset + offset - self.lead
@@ -63,9 +64,10 @@ def batches(name: str, read: Callable[[], bytes], choice: Choice | None) -> Iter
         if end > lead or not (chunk or reading):
             whole = Document(Source(name, data[:end]), document.reading)
             yield Batch(whole, lead, offset, before)
-            before = before.then(tally(whole.between(max(lead, whole.start), end)))
+            before = before.then(tally_lines(whole.between(max(lead, whole.start), end)))
             if offset >= _LONG_STREAM:
                 import_module("mojiscope.unicode.vector")
+                keep_freed_blocks()
             if chunk:
                 whole.source.close()
             offset += end - lead

@@ -80,6 +80,7 @@ class Document:
         self.start = len(self.reading.bom)
         self.page_count = max(1, -(-self.size // PAGE))
         self._page_starts = {0: self.start}
+        self.may_have_nul = True  # until a scan has seen that it has none
         self.remembered: dict[object, Any] = {}
 
     def page_start(self, number: int) -> int:

@@ -1,16 +1,14 @@
 """Counts of characters and line ends, which add up block by block to positions."""
 
-import sys
 from typing import NamedTuple
 
 from mojiscope.charsets.decoders import undefined_bytes
 from mojiscope.charsets.table import Family
 from mojiscope.document.pages import Block
+from mojiscope.unicode.bulk import vectors_are_ready_for
 
 # Below this, importing NumPy costs more than it saves.
 VECTOR_SIZE = 24 << 20
-# Once it is loaded, it pays for so many bytes at a time.
-_ENOUGH_ONCE_LOADED = 16 << 10
 
 
 class Position(NamedTuple):
@@ -51,8 +49,7 @@ class Tally(NamedTuple):
 
 
 def is_worth_vectors(block: Block) -> bool:
-    is_ready = "numpy" in sys.modules and len(block.data) >= _ENOUGH_ONCE_LOADED
-    return is_ready or block.document.size >= VECTOR_SIZE
+    return vectors_are_ready_for(block.data) or block.document.size >= VECTOR_SIZE
 
 
 def tally_text(text: str, invalid: int = 0) -> Tally:
@@ -69,9 +66,10 @@ def tally(block: Block, *, lines: bool = True, plainly: bool = False) -> Tally:
     if is_utf8 and not lines and data.isascii():
         return Tally(len(data))
     is_single_byte = document.charset.family is Family.SINGLE_BYTE
-    if plainly or not (data and (is_utf8 or is_single_byte) and is_worth_vectors(block)):
+    uses_vectors = vectors_are_ready_for(data) if plainly else is_worth_vectors(block)
+    if not (data and (is_utf8 or is_single_byte) and uses_vectors):
         return tally_text(*block.replaced())
-    from mojiscope.unicode.vector import count_newlines, count_utf8
+    from mojiscope.unicode.vector import count_utf8
 
     if is_single_byte:
         invalid = sum(data.count(byte) for byte in undefined_bytes(document.charset) if byte in data)
@@ -80,7 +78,26 @@ def tally(block: Block, *, lines: bool = True, plainly: bool = False) -> Tally:
         code_points, invalid = (len(data), 0) if data.isascii() else count_utf8(data)
     if not lines:
         return Tally(code_points, invalid)
+    # A block of one long line need not be decoded for its length.
+    counted = _line_tally(block) if b"\n" in data or b"\r" in data else Tally(tail=code_points + invalid)
+    return counted._replace(code_points=code_points, invalid=invalid)
+
+
+def tally_lines(block: Block) -> Tally:
+    """Enough for a position: characters may go uncounted."""
+    has_plain_line_ends = block.document.charset.family in (
+        Family.UTF8,
+        Family.SINGLE_BYTE,
+        Family.MULTI_BYTE,
+    )
+    return _line_tally(block) if has_plain_line_ends and is_worth_vectors(block) else tally(block)
+
+
+def _line_tally(block: Block) -> Tally:
+    from mojiscope.unicode.vector import count_newlines
+
+    data = block.data
     line_start = data.rfind(b"\n") + 1
     line_start = data.rfind(b"\r", line_start) + 1 or line_start
-    tail = len(document.decoder.decode(data[line_start:], "replace")) if line_start else code_points + invalid
-    return Tally(code_points, invalid, *count_newlines(data), tail)
+    tail = len(block.document.decoder.decode(data[line_start:], "replace"))
+    return Tally(0, 0, *count_newlines(data), tail)

@@ -5,15 +5,18 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from math import exp, log
+from typing import NamedTuple
 
 from mojiscope.charsets.decoders import is_latin
 from mojiscope.charsets.table import UTF8
-from mojiscope.codes import Cause
+from mojiscope.codes import Cause, Code
+from mojiscope.history.chance import BEYOND_CHANCE
+from mojiscope.history.misreaders import misreader_for
 from mojiscope.history.model import AS_IT_STANDS, History
 from mojiscope.history.pieces import DOUBTFUL, Edit
 from mojiscope.history.repair import Repair
 from mojiscope.history.signs import Signs
-from mojiscope.history.spans import edits_in
+from mojiscope.history.spans import edit_count, edits_in
 from mojiscope.history.undo import undo_flawlessly
 from mojiscope.language.oddness import is_odd
 
@@ -27,6 +30,11 @@ _UNEXPECTED_LINE = 6.0
 _BY_CHANCE, _CLEAR = 0.15, 8.0
 
 
+class SparseEdits(NamedTuple):
+    edits: list[Edit]  # one may stand for all of a line's
+    change_count: int  # at their smallest
+
+
 class LineMender:
     def __init__(self, repair: Repair) -> None:
         self._repair, self.histories = repair, repair.histories
@@ -38,12 +46,22 @@ class LineMender:
         lines = self._touched_lines(data)
         return self._edits_of(_LINE.finditer(data) if lines is None else lines, have_signs=lines is not None)
 
-    def edits_unless_long(self, data: bytes, longest: int) -> list[Edit] | None:
+    def sparse_edits(self, data: bytes, longest: int) -> SparseEdits | None:
         """None if the data is not valid UTF-8, or if a longer line than this may have any."""
         lines = self._touched_lines(data)
         if lines is None or any(line.end() - line.start() > longest for line in lines):
             return None
-        return self._edits_of(lines, have_signs=True)
+        whole, others, history = list[Edit](), [], self._only_everyday
+        for line in lines:
+            if history and (text := _beyond_chance(line[0], history)):
+                whole.append(Edit(*line.span(), text, Code.MOJIBAKE, False, history))
+            else:
+                others.append(line)
+        edits = self._edits_of(others, have_signs=True)
+        count = sum(edit.history != AS_IT_STANDS for edit in edits)
+        if history and whole:
+            count += edit_count(b"\n".join([data[edit.start : edit.end] for edit in whole]), history)
+        return SparseEdits(sorted(whole + edits) if edits else whole, count)
 
     def _edits_of(self, lines: Iterable[re.Match[bytes]], *, have_signs: bool) -> list[Edit]:
         edits: list[Edit] = []
@@ -100,6 +118,8 @@ class LineMender:
         """The line's history, where no weighing is needed: it alone gives ordinary text."""
         if self.whole_text(line) is not None:
             return self.histories[0]
+        if self._only_everyday and _beyond_chance(line, self._only_everyday):
+            return self._only_everyday
         texts = ((undo_flawlessly(line, history), history) for history in reversed(self._options))
         flawless = {text: history for text, history in texts if text is not None}
         if len(flawless) == 2 and (healing := _plainly_healing(flawless)):
@@ -110,6 +130,15 @@ class LineMender:
         # A legacy encoding makes ordinary text of many things by chance. UTF-8 does not.
         is_plain = len(flawless) == 1 or (ordinary[0].saved_as is UTF8 and ordinary[0].is_self_evident)
         return ordinary[0] if is_plain else None
+
+    @cached_property
+    def _only_everyday(self) -> History | None:
+        """The file's one misreading, if that is of the commonest kind and its other lines are right."""
+        history, *others = [history for history in self.histories if history != AS_IT_STANDS] or [
+            AS_IT_STANDS
+        ]
+        is_everyday = history.saved_as is UTF8 and history.is_self_evident and history.is_everyday
+        return history if is_everyday and len(history.misreadings) == 1 and not others else None
 
     @cached_property
     def _options(self) -> tuple[History, ...]:
@@ -147,6 +176,14 @@ class LineMender:
             if not edits and margin < DOUBTFUL:
                 edits = [Edit(start, start + len(token[0]), "", Cause.KEPT, False, AS_IT_STANDS, margin)]
             yield from edits
+
+
+def _beyond_chance(line: bytes, history: History) -> str | None:
+    """The mended line, if all of it is misread UTF-8 in a shape that good text never has."""
+    text = line.decode(errors="replace")
+    return (
+        misreader_for(history.misreadings[0].read_as).from_utf8(text) if BEYOND_CHANCE.search(text) else None
+    )
 
 
 def _plainly_healing(results: dict[str, History]) -> History | None:

@@ -12,7 +12,7 @@ from mojiscope.codes import Code
 from mojiscope.document.pages import Block, Document
 from mojiscope.document.seams import PAGE
 from mojiscope.history.escapes import Unescaped, has_escapes, may_have_escapes
-from mojiscope.history.lines import LineMender
+from mojiscope.history.lines import LineMender, SparseEdits
 from mojiscope.history.model import AS_IT_STANDS, History, Wear
 from mojiscope.history.pieces import LOST, Edit, Mended, Piece, applied, as_utf8, clipped, patched, tiled
 from mojiscope.history.regions import wide_edits
@@ -96,21 +96,23 @@ class Mender:
         is_escaped = self._is_folded or (self._has_escapes and may_have_escapes(as_utf8(block)))
         return not (is_escaped or self._has_other_edits(block)) and self._is_whole_lines(block)
 
-    def sparse_edits(self, block: Block) -> list[Edit] | None:
+    def sparse_edits(self, block: Block) -> SparseEdits | None:
         """Those of the pages of a plain block, from its start, if it is UTF-8 whose lines are mostly right."""
         if self.document.charset is not UTF8 or not self.lines.lines_stand_alone:
             return None
-        return self.lines.edits_unless_long(block.data, _LONGEST_LINE)
+        return self.lines.sparse_edits(block.data, _LONGEST_LINE)
 
     def whole_block(self, block: Block) -> tuple[bytes, int] | None:
         """Some pages as UTF-8 with their mojibake undone, and the count of those edits, if that leaves no flaw."""
         if not self.is_plain(block):
             return None
         history, data = self.lines.histories[0], as_utf8(block)
-        if (edits := self.sparse_edits(block)) is not None:
-            changes = [edit for edit in edits if edit.history != AS_IT_STANDS]
+        if sparse := self.sparse_edits(block):
+            changes = [edit for edit in sparse.edits if edit.history != AS_IT_STANDS]
             return (
-                None if any(LOST in edit.text for edit in changes) else (applied(data, changes), len(changes))
+                None
+                if any(LOST in edit.text for edit in changes)
+                else (applied(data, changes), sparse.change_count)
             )
         text = self.lines.whole_text(data) if history.is_mojibake and history.wear is Wear.NONE else None
         return None if text is None else (text.encode(), edit_count(data, history))

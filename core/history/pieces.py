@@ -96,7 +96,7 @@ def applied(data: bytes, edits: Iterable[Edit]) -> bytes:
     for edit in edits:
         parts += [data[done : edit.start], edit.text.encode(errors="surrogatepass")]
         done = edit.end
-    return b"".join(parts) + data[done:]
+    return b"".join([*parts, data[done:]])
 
 
 def _in_source(block: Block, utf8: bytes, edits: list[Edit]) -> list[Edit]:

@@ -21,6 +21,7 @@ class Signs:
         self._classes = [(table[0xC2:0xF5], table[0x80:0xC0]) for table in tables]
         patterns = (f"[{re.escape(leads)}][{re.escape(tails)}]" for leads, tails in self._classes)
         self._pattern = re.compile("|".join(patterns) or "^(?!)")
+        self._latest: tuple[bytes, list[int] | None] = b"", []
 
     def are_absent(self, data: bytes) -> bool:
         """False if it is not valid UTF-8."""
@@ -29,7 +30,10 @@ class Signs:
     def places_in(self, data: bytes) -> list[int] | None:
         """In order: an offset in each line that has a sign, and perhaps more. None if it is not valid UTF-8."""
         if len(data) >= _BULK:
-            return self._places_in_bulk(data)
+            # A block is asked whether it has any, and then where.
+            if (latest := self._latest)[0] is not data:
+                latest = self._latest = data, self._places_in_bulk(data)
+            return latest[1]
         try:
             text = data.decode()
         except UnicodeDecodeError:

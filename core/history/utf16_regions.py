@@ -89,7 +89,7 @@ class Regions:
         return self._document.source.read(start, min(end, self.bounds[1]))
 
     def _search_to(self, goal: int) -> None:
-        while self._searched < goal:
+        while self._searched < goal and self._document.may_have_nul:
             base, after = max(self._searched - 1, 0), min(goal, self._searched + _CHUNK)
             chunk = self._read(base, after + 3)
             while b"\0" in chunk and (seed := _SEED.search(chunk, self._searched - base)):

@@ -86,8 +86,8 @@ class Examiner:
             rule.evades_sieve(block, data, self.facts, self.level) for rule in self._evaders
         ):
             return pages, []
-        if self._only_triggers is not None:
-            is_triggered = any(trigger[0] in data and trigger in data for trigger in self._only_triggers)
+        if (only := _only_triggers(self.codes)) is not None:
+            is_triggered = any(trigger[0] in data and trigger in data for trigger in only)
             return pages if is_triggered else [], []
         if not self._is_large:
             return [number for number in pages if not _is_lines_of_ascii(self.document.page(number))], []
@@ -100,15 +100,6 @@ class Examiner:
         if not is_utf8:
             return [] if triggers == [] else pages, pages if odd else []
         return pages if triggers is None else _pages_at(triggers, block), _pages_at(odd, block)
-
-    @cached_property
-    def _only_triggers(self) -> list[bytes] | None:
-        """If so few characters can lead to a finding that it is quickest to look for each."""
-        ruled = {rule.module for rule in PAGE_RULES if not rule.occasion or rule.can_evade_sieve}
-        triggers = frozenset().union(*(CODES[code].triggers for code in self.codes))
-        if len(triggers) > _FEW_TRIGGERS or Code.MOJIBAKE in self.codes or not self._wanted_modules <= ruled:
-            return None
-        return [trigger.encode() for trigger in triggers]
 
     @cached_property
     def _evaders(self) -> list[Rule]:
@@ -124,6 +115,20 @@ class Examiner:
         self_reliant = {code for rule in PAGE_RULES if rule.can_evade_sieve for code in codes_of(rule.module)}
         notes = {code for code in self.codes if CODES[code].severity is Severity.NOTE}
         return notes <= self_reliant
+
+
+@cache
+def _only_triggers(codes: frozenset[Code]) -> list[bytes] | None:
+    """If so few characters can lead to a finding that it is quickest to look for each."""
+    ruled = {rule.module for rule in PAGE_RULES if not rule.occasion or rule.can_evade_sieve}
+    triggers = frozenset().union(*(CODES[code].triggers for code in codes))
+    if (
+        len(triggers) > _FEW_TRIGGERS
+        or Code.MOJIBAKE in codes
+        or any(CODES[code].module not in ruled for code in codes)
+    ):
+        return None
+    return [trigger.encode() for trigger in triggers]
 
 
 def _pages_at(offsets: list[int], block: Block) -> list[int]:

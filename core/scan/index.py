@@ -26,6 +26,7 @@ class Stretch(NamedTuple):
     page_bits: dict[Code | None, int]
     suspect_bits: int  # the pages that the sieve could not clear
     page_counts: Sequence[int] = ()  # of findings, or an estimate where they were not counted; empty if none
+    may_have_nul: bool = True  # looked for only if the planner may come next
 
 
 class Index:

@@ -4,12 +4,12 @@ from array import array
 from collections import Counter
 from collections.abc import Callable, Generator
 from contextlib import closing
+from functools import reduce
 
 from mojiscope.codes import Code
 from mojiscope.document.pages import Document
-from mojiscope.document.tally import Position, Tally, tally
+from mojiscope.document.tally import Position, Tally, tally, tally_lines
 from mojiscope.rules.catalogue import WHOLE_FILE_RULES, codes_of, load
-from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Finding
 from mojiscope.scan.examine import Examiner
 from mojiscope.scan.index import UNEXAMINED, Index, Stretch
@@ -28,7 +28,7 @@ def scan(
 
     def scan_stretch(pages: range) -> Stretch:
         nonlocal seen, examined
-        total, suspect_bits = Tally(), 0
+        total, suspect_bits, may_have_nul = Tally(), 0, False
         counts: Counter[Code] = Counter()
         page_bits: Counter[Code | None] = Counter()
         page_counts = array("H", bytes(2 * len(pages)))
@@ -36,6 +36,7 @@ def scan(
             block = document.block(block_pages)
             counted = tally(block, lines=lines)
             total = total.then(counted)
+            may_have_nul = may_have_nul or Code.MOJIBAKE not in examiner.codes or b"\0" in block.data
             suspects, odd = examiner.sifted(block, block_pages, counted.invalid)
             suspect_bits |= sum(1 << (page - pages.start) for page in {*suspects, *odd})
             for page in suspects:
@@ -51,7 +52,14 @@ def scan(
                     page_bits[code] |= 1 << (page - pages.start)
         end = document.page_start(pages.stop)
         return Stretch(
-            pages, end, total, dict(counts), dict(page_bits), suspect_bits, page_counts if page_bits else ()
+            pages,
+            end,
+            total,
+            dict(counts),
+            dict(page_bits),
+            suspect_bits,
+            page_counts if page_bits else (),
+            may_have_nul,
         )
 
     return ordered_map(scan_stretch, document.stretch_ranges()[skipped:])
@@ -64,7 +72,12 @@ def whole_file_findings(examiner: Examiner, index: Index) -> list[Finding]:
 
 def position_finder(document: Document) -> Callable[[int], Position]:
     """Counts lines only as far into the file as it is asked about."""
-    index, stretches = Index(document), scan(Examiner(Facts(document), frozenset()))
+
+    def count_lines(pages: range) -> Stretch:
+        tallies = (tally_lines(document.block(some)) for some in document.block_ranges(pages))
+        return Stretch(pages, document.page_start(pages.stop), reduce(Tally.then, tallies), {}, {}, 0)
+
+    index, stretches = Index(document), ordered_map(count_lines, document.stretch_ranges())
 
     def position(offset: int) -> Position:
         while not index.can_place(document.page_number(offset)):
@@ -86,5 +99,6 @@ def build_index(
         for stretch in stretches:
             index.add(stretch)
             progress(stretch.end)
+    examiner.document.may_have_nul = any(stretch.may_have_nul for stretch in index.stretches)
     index.add_whole_file(whole_file_findings(examiner, index))
     return index

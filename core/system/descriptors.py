@@ -1,7 +1,9 @@
 """Reads and writes that finish. One system call may do only part, or nothing if the descriptor is non-blocking."""
 
 import os
+import sys
 import time
+from contextlib import suppress
 
 _PAUSE, _MOST_DELAY = 0.001, 0.03  # seconds
 
@@ -42,12 +44,21 @@ def read_arrived(descriptor: int, most: int) -> bytes:
     """As `read_some`, with what follows hard upon it. A pipe holds little, and its writer needs a moment to go on."""
     from select import select
 
-    data, deadline = bytearray(read_some(descriptor, most)), time.monotonic() + _MOST_DELAY
-    while 0 < len(data) < most and time.monotonic() < deadline and select([descriptor], [], [], _PAUSE)[0]:
-        if not (more := read_some(descriptor, most - len(data))):
+    parts, deadline = [read_some(descriptor, most)], time.monotonic() + _MOST_DELAY
+    while parts[-1] and (most := most - len(parts[-1])) and time.monotonic() < deadline:
+        if not select([descriptor], [], [], _PAUSE)[0]:
             break
-        data += more
-    return bytes(data)
+        parts.append(read_some(descriptor, most))
+    return b"".join(parts)
+
+
+def widen(descriptor: int, size: int) -> None:
+    """A pipe that holds more lets the programs at its ends work at the same time. Only Linux can do it."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):  # it is no pipe, or the user's pipes hold too much already
+            fcntl.fcntl(descriptor, fcntl.F_SETPIPE_SZ, size)
 
 
 def read_at(descriptor: int, start: int, length: int) -> bytes:

@@ -39,7 +39,7 @@ def core_count() -> int:
 
 
 @cache
-def _keep_freed_blocks() -> None:
+def keep_freed_blocks() -> None:
     """Once it has freed a block this large, glibc keeps smaller ones for reuse. A second one would take real memory."""
     bytes(16 << 20)
 
@@ -56,7 +56,11 @@ def ordered_map(
     )
 
 
-def apart(work: Callable[[Callable[[int], None]], Result], progress: Callable[[int], None]) -> Result:
+def apart(
+    work: Callable[[Callable[[int], None]], Result],
+    progress: Callable[[int], None],
+    meanwhile: Callable[[], object],
+) -> Result:
     """In a process of its own, so that all the memory which it takes is given back. `work` is given `progress`."""
     from mmap import mmap
 
@@ -71,6 +75,7 @@ def apart(work: Callable[[Callable[[int], None]], Result], progress: Callable[[i
         if core_count() == 1 or not workers.start(1):
             return work(progress)
         try:
+            meanwhile()
             while not workers.has_result(_GLANCE):
                 progress(int.from_bytes(done[:]))
             return next(workers.results())[0]
@@ -91,7 +96,7 @@ def ordered_writes(
     Workers write to a Descriptor themselves; any other sink is called in this process.
     """
     if len(tasks) > 1:
-        _keep_freed_blocks()
+        keep_freed_blocks()
 
     def without_output(task: Task) -> tuple[Result, bytes]:
         return work(task)[0], b""

@@ -11,7 +11,7 @@ from typing import Any, BinaryIO, Generic, NamedTuple, TypeVar
 
 from mojiscope.errors import Problem
 from mojiscope.system.children import fork, send
-from mojiscope.system.descriptors import Descriptor
+from mojiscope.system.descriptors import Descriptor, widen
 from mojiscope.system.processes import ENDING_SIGNALS, reap, signal_child, signals_held
 
 Task = TypeVar("Task")
@@ -19,6 +19,8 @@ Result = TypeVar("Result")
 
 # Their tickets fit the smallest pipe.
 MOST_UNEVEN, _TICKET_SIZE = 2048, 2
+# So many bytes of results let a worker go on while the parent waits for another.
+_REPORTS_HELD = 1 << 20
 
 
 class _Pipe(NamedTuple):
@@ -60,6 +62,8 @@ class Workers(Generic[Task, Result]):
         try:
             with signals_held():
                 self._reports = [self._pipe() for _ in range(count)]
+                for pipe in self._reports:
+                    widen(pipe.write_end, _REPORTS_HELD)
                 self._turns = [self._pipe() for _ in range(count)]
                 self._tickets = self._filled_with_tickets()
                 for number in range(count):

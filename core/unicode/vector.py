@@ -101,6 +101,36 @@ def count_high_runs(data: bytes) -> int:
     return count(is_high[:1]) + count(is_high[1:] > is_high[:-1])
 
 
+def count_high_lines(data: bytes) -> int:
+    """Of lines with a byte beyond ASCII."""
+    array = as_array(data)
+    is_end = array == 10
+    if b"\r" in data:
+        is_end |= array == 13
+    ends, high = (int.from_bytes(np.packbits(mask).data) for mask in (is_end, array >= 0x80))
+    top = 1 << -(-len(data) // 8) * 8
+    ends |= top
+    # Each line is a run of ones, and adding anything to it carries into the line end before it.
+    within = ends ^ (2 * top - 1)
+    return ((within + high) & ends).bit_count()
+
+
+def around_high_bytes(data: bytes) -> bytes:
+    """At least the bytes beyond ASCII and their neighbours. Where those are many, it is the data itself."""
+    is_high = as_array(data) >= 0x80
+    if count(is_high) > len(data) // 8:
+        return data
+    is_kept = is_high.copy()
+    is_kept[1:] |= is_high[:-1]
+    is_kept[:-1] |= is_high[1:]
+    return as_array(data).take(true_places(is_kept)).tobytes()
+
+
+def bytes_between(data: bytes, least: int, most: int) -> bytes:
+    array = as_array(data)
+    return array.take(true_places(array - np.uint8(least) <= most - least)).tobytes()
+
+
 def count_characters(data: bytes, characters: Iterable[str]) -> int:
     """How often any of some characters of two or three bytes stands in UTF-8."""
     array, total = as_array(data), 0

@@ -73,8 +73,9 @@ class MultiByte(Resyncing):
         if "\ufffd" in text:
             if text.count("\ufffd") * _BYTES_PER_HANDLER_CALL > len(data):
                 return unmarked(self._by_sequence(data), errors)
-            text = data.decode(self._codec.base, self._marking)
-        return unmarked(self._codec.mended(text), errors)
+            return unmarked(self._codec.mended(data.decode(self._codec.base, self._marking)), errors)
+        mended = self._codec.mended(text)
+        return text if mended is text else unmarked(mended, errors)
 
     def _decode_line(self, line: bytes) -> str:
         return self._by_sequence(line) if self._codec.hides_misreading(line) else self.decode(line)

@@ -6,6 +6,7 @@ from functools import cached_property
 from mojiscope.charsets.decoders.base import MARK, OneToOne, Read, mark_for
 from mojiscope.charsets.decoders.tables import changed_bytes
 from mojiscope.charsets.table import Charset, Family
+from mojiscope.unicode.bulk import vectors_are_ready_for
 
 _BULK, _FEW = 8192, 4
 
@@ -32,10 +33,7 @@ class SingleByte(OneToOne):
     def decode(self, data: bytes, errors: str = MARK, state: bytes = b"") -> str:
         # A table with no holes spares the codec an error handler call per undefined byte.
         table = self.table if errors == MARK else self.table.replace("\udc01", "\ufffd")
-        if (
-            self._is_nearly_latin1(data)
-            and len(moved := [byte for byte in self._moved if byte in data]) <= _FEW
-        ):
+        if self._is_nearly_latin1(data) and len(moved := self._moved_in(data)) <= _FEW:
             text = data.decode("latin-1")
             for byte in moved:
                 text = text.replace(chr(byte), table[byte])
@@ -63,6 +61,13 @@ class SingleByte(OneToOne):
     def _moved(self) -> list[int]:
         """The bytes that mean something else than in Latin-1."""
         return [byte for byte, character in enumerate(self.table) if character != chr(byte)]
+
+    def _moved_in(self, data: bytes) -> list[int]:
+        if self._moved and vectors_are_ready_for(data):
+            from mojiscope.unicode.vector import bytes_between
+
+            data = bytes_between(data, self._moved[0], self._moved[-1])
+        return [byte for byte in self._moved if byte in data]
 
     def _is_nearly_latin1(self, content: bytes | str) -> bool:
         """The Latin-1 codec is a plain copy, so in bulk it pays to use it and mend a few characters."""

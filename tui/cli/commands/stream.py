@@ -16,7 +16,7 @@ from mojiscope.document.declared import DECLARED
 from mojiscope.document.source import STDIN
 from mojiscope.document.tally import Position
 from mojiscope.errors import Problem
-from mojiscope.system.descriptors import read_arrived, write_all
+from mojiscope.system.descriptors import read_arrived, widen, write_all
 from mojiscope.tui.cli.console import print_json, remark
 from mojiscope.unicode.characters import plural
 from mojiscope.unicode.safe_text import SHOWN_AS_THEY_ARE, visible
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 # The most that is taken at once. Judging a batch costs much the same at any size, while converting likes the cache.
 _CHECKED, _CONVERTED = 4 << 20, 1 << 19
+_PIPE_SIZE = 1 << 20
 _MOST_KEPT = 1000  # losses, for the JSON report
 # These say something of a whole file, which a stream never is.
 _WHOLE_FILE_CODES = frozenset({Code.DECLARATION_MISMATCH, Code.MIXED_NEWLINES, Code.DOS_EOF})
@@ -54,6 +55,8 @@ def _batches(options: Namespace, most: int) -> Iterator[tuple[str, Iterator[Batc
                 name if name != STDIN else "/dev/stdin"
             ):
                 raise Problem(f"standard output is {name} itself, which would never end; write another file")
+            for descriptor in (pipe.fileno(), 1):
+                widen(descriptor, _PIPE_SIZE)
             yield name, batches(name, partial(read_arrived, pipe.fileno(), most), choice)
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         raise Problem(f"cannot read {name}: {error.strerror}; check the path") from None
