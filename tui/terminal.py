@@ -7,9 +7,11 @@ import threading
 from collections.abc import Iterable
 from functools import partial
 
+import textual.screen
 from rich.console import RenderableType
 from textual import events
-from textual._context import visible_screen_stack
+from textual._compositor import Compositor
+from textual._context import active_app, visible_screen_stack
 from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.drivers import linux_driver
@@ -35,6 +37,20 @@ class _Parser(XTermParser):
         yield from super()._sequence_to_key_events(sequence[1] if is_pair else sequence)
 
 
+class _Compositor(Compositor):
+    def render_update(
+        self, full: bool = False, screen_stack: list[Screen[object]] | None = None, simplify: bool = False
+    ) -> RenderableType | None:
+        """The wire renders each frame that it sends, so this need only tell that there is one."""
+        if full or active_app.get().is_headless:
+            return super().render_update(full, screen_stack, simplify)
+        has_changed, self._dirty_regions = bool(self._dirty_regions), set()
+        return "" if has_changed else None
+
+
+vars(textual.screen)["Compositor"] = _Compositor
+# A key would wait this long for its frame. The wire sees to it that frames are not too many.
+vars(textual.screen)["UPDATE_PERIOD"] = 1 / 120
 vars(linux_driver)["XTermParser"] = _Parser
 # The driver decodes the keyboard strictly, and would die on one Latin-1 key press.
 vars(linux_driver)["getincrementaldecoder"] = lambda encoding: partial(

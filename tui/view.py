@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple, Protocol, cast
 
+from textual import events
 from textual.binding import ActiveBinding, Binding
 from textual.screen import Screen
 
@@ -33,13 +34,7 @@ class Services(Protocol):
 class View(Screen[None], inherit_bindings=False):
     AUTO_FOCUS = ""
     LAST_HINTS = 1  # so many are shown however narrow the screen is
-    DEFAULT_CSS = """
-    View { overflow: hidden; }
-    View Footer { padding-left: 1; }
-    View Footer.-compact FooterKey { margin-right: 2; }
-    View FooterKey .footer-key--key { color: ansi_cyan; }
-    View FooterKey .footer-key--description { text-style: dim; }
-    """
+    DEFAULT_CSS = "View { overflow: hidden; }"
 
     def __init__(self) -> None:
         super().__init__()
@@ -86,7 +81,8 @@ class View(Screen[None], inherit_bindings=False):
     def on_mount(self) -> None:
         self.host.attempt(self.show)
 
-    def on_screen_resume(self) -> None:
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        event.refresh_styles = False  # nothing has changed them, and it would hold up each dialog
         self.host.redraw()
 
     def _fitting(self, hints: list[Hint]) -> list[Hint]:

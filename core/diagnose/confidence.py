@@ -84,12 +84,7 @@ def is_mere_guess(planned: Planned) -> bool:
     from mojiscope.diagnose.evidence import is_faint
 
     best = planned.selection.best
-    misread = (history for history in best.histories if history.is_mojibake)
-    return all(is_faint(history, best) or _is_outlandish(history, planned) for history in misread)
-
-
-def _is_outlandish(history: History, planned: Planned) -> bool:
-    return len(history.misreadings) > 1 and _is_far_fetched(history, planned)
+    return all(is_faint(history, best) for history in best.histories if history.is_mojibake)
 
 
 def _is_table_of_letters(planned: Planned, best: "Explanation") -> bool:

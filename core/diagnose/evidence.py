@@ -52,6 +52,8 @@ def is_faint(history: History, best: "Explanation") -> bool:
         return False
     if history.original is UTF8:
         return not any(_WORN_IN_PROSE.search(old) for old, _ in changes)
+    if sum(step.written_in is not UTF8 for step in history.misreadings) > 1:
+        return True  # two legacy misreadings in a row make some words of any letters
     words = [(old, new) for old, new in changes if has_word(new) and not is_odd(new)]
     if any(is_odd(old) and _keeps_letters(old, new) for old, new in words):
         return False

@@ -18,9 +18,10 @@ from mojiscope.diagnose.rough import READINGS, line_costs, rough_readings
 from mojiscope.diagnose.sample import Lead, sample_of
 from mojiscope.history.misreaders import misreader_for
 from mojiscope.history.model import AS_IT_STANDS, History, Misreading
-from mojiscope.history.undo import CUT_SHORT, is_flawless, undo
+from mojiscope.history.undo import CUT_SHORT, is_flawless, undo, undo_flawlessly
 from mojiscope.history.weighing import token_pattern
 from mojiscope.language.model import model
+from mojiscope.language.oddness import is_ordinary
 from mojiscope.language.typography import shape_of
 from mojiscope.unicode.vector import np
 
@@ -73,16 +74,22 @@ def evident_reading(data: bytes, prices: Prices) -> Evident | None:
     return Evident(Choice(best, tuple(rivals)), (*readings, *islice(far, _MOST_RANKED)), phrases)
 
 
-def evident_misreading(data: bytes, leads: Sequence[Lead], prices: Prices) -> Choice | None:
-    """For UTF-8 that was all read in a Western page."""
+def evident_misreading(
+    data: bytes, leads: Sequence[Lead], prices: Prices
+) -> tuple[list[bytes], Choice] | None:
+    """For UTF-8 that was all read in a Western page: some lines that need nothing more, and the choice for those."""
     text = data.decode(errors="replace")
-    page = next((page for page in (WINDOWS_1252, LATIN1) if misreader_for(page).from_utf8(text)), None)
-    lines = [lead.data for lead in leads if lead.is_odd][:_ENOUGH_LINES]
-    if not page or len(lines) < _ENOUGH_LINES:
+    if not (
+        page := next((one for one in (WINDOWS_1252, LATIN1) if misreader_for(one).from_utf8(text)), None)
+    ):
         return None
     history = History(misreadings=(Misreading(UTF8, page),))
+    results = ((lead.data, undo_flawlessly(lead.data, history)) for lead in leads if lead.is_odd)
+    lines = list(islice((line for line, result in results if result and is_ordinary(result)), _ENOUGH_LINES))
+    if len(lines) < _ENOUGH_LINES:
+        return None
     choice = Chooser(lines, [AS_IT_STANDS, history], prices).choose()
-    return choice if choice.best.histories == (history,) else None
+    return (lines, choice) if choice.best.histories == (history,) else None
 
 
 def _is_close(best: Explanation, rival: Explanation, prices: Prices) -> bool:

@@ -160,11 +160,15 @@ class Planner:
 
     def _evidently_misread(
         self, document: Document, repair: Repair, trial: Trial, scope: Scope
-    ) -> "Selection | None":
+    ) -> "tuple[list[bytes], Selection] | None":
         """A long file that is everyday mojibake all through. What that leaves odd is looked at afterwards."""
-        if document.page_count <= FIRST_PAGES or document.charset is not UTF8:
+        if document.page_count <= _FEW_PAGES or document.charset is not UTF8:
             return None
-        if not _is_all_utf8(repair, trial, scope) or trial.codes:
+        if (
+            not _is_all_utf8(repair, trial, scope)
+            or trial.codes
+            or not any(one.is_odd for one in trial.leads)
+        ):
             return None
         from mojiscope.diagnose.evident import evident_misreading
 
@@ -192,9 +196,12 @@ class Planner:
             finds_mojibake and not is_settled,
             document.charset,
         )
-        lines, selection = list[bytes](), None
+        lines, selection = self._evidently_misread(document, repair, trial, scope) or (list[bytes](), None)
         # Someone who asks for a repair has a reason, so then even ordinary text is weighed.
         is_eager, is_tried = self._pages is None, len(first) == len(pages)
+        if selection:
+            repair = self._calibrated(document, repair, steps, selection.best.histories)
+            trial, is_tried = self._try(document, repair, steps, pages), True
         for _ in range(_MOST_TRIALS):
             leads = [lead for lead in trial.leads if lead.data not in lines and (lead.is_odd or not lines)]
             if any(lead.is_odd or is_eager for lead in leads):
@@ -204,9 +211,7 @@ class Planner:
                 lines += further
                 priced = scope._replace(prices=self._prices_for(trial, len(lines)))
                 may_be_brief = document.page_count > _FEW_PAGES if selection else not is_eager
-                if not selection and (evident := self._evidently_misread(document, repair, trial, priced)):
-                    selection = evident
-                elif not (
+                if not (
                     may_be_brief
                     and _is_all_utf8(repair, trial, scope)
                     and seem_enough(repair.histories, further, priced)

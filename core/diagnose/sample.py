@@ -60,10 +60,10 @@ class Leads:
         for number in numbers if losses or self._room else filter(numbers.__contains__, by_line):
             signs = by_line.get(number, set()) - self._seen
             if (signs or losses or self._room) and not lines[number].isascii():
-                for part, result in _parts(lines[number], texts[number]):
+                for part, mended in _parts(lines[number], texts[number]):
                     self._consider(
                         part,
-                        result,
+                        mended,
                         signs,
                         strays,
                         part is lines[number],

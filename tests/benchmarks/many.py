@@ -1,53 +1,44 @@
-"""Trees, packed files, streams and the Python functions, beside their peers. The trees are Debian's own."""
+"""Trees and packed files, beside their peers. The trees are Debian's own, and Python's library."""
 
 import gzip
 import shutil
-import sys
+import sysconfig
 from pathlib import Path
 
-from tests.benchmarks.commands import heading
+from tests.benchmarks.timing import heading
 from tests.support import COMMAND
 
-_VALUES = """import sys
-values = open(sys.argv[1], encoding="utf-8").read().split("\\n")
-"""
+_CHARDETECT = Path(COMMAND).with_name("chardetect")
 
 
-def many(bench):
+def many(bench, pages):
     heading()
-    for tree in ("/usr/include", "/usr/share/doc"):
-        peer = {"find, isutf8": f"find {tree} -type f -exec isutf8 {{}} +"}
-        bench.row(f"check {tree}", ["check", tree], peer, 0, status=None)
-    tutors = bench.files.folder / "tutor"
-    shutil.copytree(next(Path("/usr/share/vim").glob("vim*/tutor")), tutors)
-    chardetect = Path(COMMAND).with_name("chardetect")
-    peer = {"chardetect": [chardetect, *sorted(tutors.iterdir())]}
-    bench.row("mend --dry-run, vim's tutors", ["mend", "--dry-run", tutors], peer, 0, status=None)
-
-    path = bench.files.prose("latin", 256, "cp1252")
-    peer = {"iconv": ["iconv", "-f", "cp1252", "-t", "utf-8", path]}
-    bench.row("convert --stream, 256 MiB", ["convert", "--stream", "-f", "cp1252", path], peer, 0)
-    packed = bench.files.folder / "packed.gz"
-    packed.write_bytes(gzip.compress(bench.files.prose("latin", 128).read_bytes(), 1))
-    peer = {"zcat, isutf8": f"zcat {packed} | isutf8"}
-    bench.row("check -z, 128 MiB", ["check", "-z", "--level", "error", packed], peer, 0)
-
-    words = {
-        word
-        for one in tutors.glob("*.utf-8")
-        for word in one.read_text("utf-8").split()
-        if not word.isascii()
-    }
-    for kind, codec in (("clean", "utf-8"), ("misread", "latin-1")):
-        values = bench.files.folder / kind
-        values.write_text("\n".join(word.encode().decode(codec) for word in sorted(words)[::4]), "utf-8")
-        ours, theirs = (
-            [
-                sys.executable,
-                "-c",
-                f"{_VALUES}import {module}; list(map({module}.{function}, values))",
-                values,
-            ]
-            for module, function in (("mojiscope", "fix_text"), ("ftfy", "fix_encoding"))
+    trees = {"/usr/include": None, "/usr/share/doc": None, "Python's library": sysconfig.get_path("stdlib")}
+    for name, tree in trees.items():
+        peer = {"find, isutf8": f"find {tree or name} -type f -exec isutf8 {{}} +"}
+        bench.row(f"check {name}", ["check", tree or name], peer, status=None)
+    if pages:
+        files = sorted(path for path in pages.glob("*/*") if path.is_file())
+        bench.row(
+            f"detect, {len(files)} web pages", ["detect", *files], {"chardetect": [_CHARDETECT, *files]}
         )
-        bench.compare(f"fix_text, {len(words) // 4:,} {kind} words", ours, {"ftfy": theirs}, 0)
+    _mend_tutors(bench)
+    packed = bench.files.folder / "packed.gz"
+    packed.write_bytes(gzip.compress(bench.files.prose("German", 128).read_bytes(), 1))
+    peer = {"zcat, isutf8": f"zcat {packed} | isutf8"}
+    bench.row("check -z --level error, 128 MiB", ["check", "-z", "--level", "error", packed], peer)
+
+
+def _mend_tutors(bench):
+    folder = bench.files.folder / "tutor"
+    folder.mkdir()
+    for path in next(Path("/usr/share/vim").glob("vim*/tutor")).glob("tutor.*"):
+        if "\ufffd" in path.read_text("utf-8", "replace"):
+            shutil.copy(path, folder)
+    each = f'for file in {folder}/*; do iconv -f "$({_CHARDETECT} --minimal $file)" -t utf-8 $file; done'
+    once = f"{_CHARDETECT} {folder}/* | while read -r file name rest; do iconv -f $name -t utf-8 ${{file%:}}; done"
+    words, count = ["mend", "--dry-run", folder], len(list(folder.iterdir()))
+    bench.row(
+        f"mend --dry-run, vim's {count} legacy tutors", words, {"chardetect, iconv on each": each}, None
+    )
+    bench.row("… against one chardetect for all", words, {"chardetect, iconv": once}, None)

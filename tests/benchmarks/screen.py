@@ -15,6 +15,8 @@ from textual.widgets import Static
 class Empty(App):
     def compose(self): yield Static("ready")
 Empty().run()"""
+_DIALOGS = {"a": "Audit", "f": "Findings", "x": "Repairs", "t": "Write as", "e": "Read as", "=": "become",
+            "w": "Review", "c": "Compare", "?": "Help", "/": "Search", ":": "Go to"}  # fmt: skip
 
 
 def _row(work, figure):
@@ -26,7 +28,7 @@ def _first_paint(command, sign):
         return terminal.wait_for(sign) - terminal.started
 
 
-def _opened(path, ready="no errors", **options):
+def _opened(path, ready="offset 0", **options):
     terminal = Terminal([COMMAND, str(path)], **options)
     terminal.wait_for(ready, timeout=300)
     return terminal
@@ -46,7 +48,7 @@ def _bytes_per_key(terminal, key, presses=25):
 def _took(terminal, keys, sign):
     terminal.text  # noqa: B018 (catch up first)
     sent = terminal.send(keys)
-    return (terminal.wait_for(sign, timeout=300) - sent) * 1000
+    return (terminal.wait_for(sign, timeout=20) - sent) * 1000
 
 
 def _timed(terminal, keys, sign):
@@ -70,11 +72,11 @@ def _peak_megabytes(terminal):
 
 def screen(bench, hexabyte):
     print("\n| Screen, 80x24 | Measured |\n|---|---|")
-    files, latin = bench.files, text("latin", bench.files.seed).encode()
+    files, german = bench.files, text("German", "cp1252").encode()
     tiny, huge = files.folder / "tiny.txt", files.folder / "huge.txt"
-    tiny.write_bytes(b"AB" + latin[:1000])
+    tiny.write_bytes(b"AB" + german[:1000])
     with huge.open("wb") as file:
-        file.write(b"AB" + latin)
+        file.write(b"AB" + german)
         file.truncate(10**10)  # sparse
     paints = {
         "an empty Textual app": ([sys.executable, "-c", _EMPTY_APP], "ready"),
@@ -86,35 +88,58 @@ def screen(bench, hexabyte):
     for name, times in zip(paints, zip(*rounds, strict=True), strict=True):
         _row(f"First paint, {name}", f"{statistics.median(times) * 1000:.0f} ms")
     huge.unlink()
-    for script in ("latin", "cjk"):
-        _traffic(script, files.prose(script, 4))
-    _dialogs()
-    _bench(files, latin)
-    _under_load(files, latin)
-
-
-def _dialogs():
-    signs = {"a": "Audit", "f": "Findings", "x": "Repairs", "t": "Write as", "e": "Read as", "=": "become",
-             "w": "Review", "c": "Compare", "?": "Help", "/": "Search"}  # fmt: skip
-    times, sent = [], []
+    for language in ("German", "Japanese"):
+        _traffic(language, files.prose(language, 4))
+    _stories(files, german)
     with _opened(ROOT / "docs" / "samples" / "orders.csv", "Press m") as terminal:
         _took(terminal, "m", "changes")
-        for key, sign in [*signs.items()] * 2:
-            terminal.settle()
-            before = len(terminal.raw)
-            times.append(_took(terminal, key, sign))
-            terminal.settle(0.5)
-            sent.append(len(terminal.raw) - before)
-            _took(terminal, "\x1b[27u", "write as utf-8")
-    for when, some in (("the first time", times[: len(signs)]), ("again", times[len(signs) :])):
-        _row(f"Opening a dialog, {when}", f"median {statistics.median(some):.0f} ms, most {max(some):.0f} ms")
-    _row(
-        "Bytes per dialog, until it is complete", f"median {statistics.median(sent):,.0f}, most {max(sent):,}"
-    )
+        _dialogs("idle", terminal, [*_DIALOGS])
+    _bench(files, german)
+    _under_load(files, german)
 
 
-def _bench(files, latin):
-    misread = files.repeated("misread.txt", damage(latin.decode(), ["cp1252"]).encode(), 32)
+def _stories(files, german):
+    for name, piece, sign in (
+        ("windows-1252", german.decode().encode("cp1252"), "windows-1252"),
+        ("mojibake", damage(text("Russian"), ["cp1252"]).encode(), "read as windows-1252 and"),
+    ):
+        for size in (0.02, 2048):
+            path = files.repeated(
+                "story.txt", piece[: piece.index(b"\n", 20_000) + 1] if size < 1 else piece, size
+            )
+            times = []
+            for _ in range(5):
+                with Terminal([COMMAND, str(path)]) as terminal:
+                    painted = terminal.wait_for("offset 0")
+                    times.append(terminal.wait_for(sign) - painted)
+            _row(
+                f"The story after first paint, {name}, {'20 kB' if size < 1 else '2 GiB'}",
+                f"{statistics.median(times) * 1000:.0f} ms",
+            )
+            path.unlink()
+
+
+def _dialogs(when, terminal, keys):
+    times, sent = {}, []
+    for key in keys * 2:
+        terminal.settle(0.05) if when == "idle" else time.sleep(0.1)
+        before = len(terminal.raw)
+        times.setdefault(key, []).append(_took(terminal, key, _DIALOGS[key]))
+        time.sleep(0.3)
+        sent.append(len(terminal.raw) - before)
+        _took(terminal, "\x1b[27u", "q quit")
+    for name, some in zip(("the first time", "again"), zip(*times.values(), strict=True), strict=True):
+        _row(
+            f"Opening a dialog, {when}, {name}",
+            f"median {statistics.median(some):.0f} ms, most {max(some):.0f} ms",
+        )
+    print({k: [round(x) for x in v] for k, v in times.items()})
+    if when == "idle":
+        _row("Bytes per dialog", f"median {statistics.median(sent):,.0f}, most {max(sent):,}")
+
+
+def _bench(files, german):
+    misread = files.repeated("misread.txt", damage(german.decode(), ["cp1252"]).encode(), 32)
     with _opened(misread, "Press m") as terminal:
         _took(terminal, "m", " changes")
         _row("Audit of 32 MiB of mojibake: first rows", _timed(terminal, "a", "×"))
@@ -124,21 +149,21 @@ def _bench(files, latin):
             time.sleep(0.05)
         total = re.search(r"([\d,]+) (?:characters|changes;)", terminal.text)[1]
         _row(f"Its exact counts, {total} changes", f"{time.perf_counter() - started:.1f} s")
-    left = files.repeated("left.txt", latin, 256, end=b"a b\n")
-    right = files.repeated("right.txt", latin.replace(b"\n", b"\r\n"), 256, end=b"a\xc2\xa0b\n")
+    left = files.repeated("left.txt", german, 256, end=b"a b\n")
+    right = files.repeated("right.txt", german.replace(b"\n", b"\r\n"), 256, end=b"a\xc2\xa0b\n")
     with Terminal([COMMAND, "--diff", str(left), str(right)]) as terminal:
         first = terminal.wait_for("line end  ") - terminal.started
         last = terminal.wait_for("The same", timeout=300) - terminal.started
         _row("`--diff` of 256 MiB, LF against CRLF: first difference; all", f"{first:.2f} s; {last:.1f} s")
 
 
-def _traffic(script, path):
+def _traffic(language, path):
     with _opened(path) as terminal:
         for key in ("right", "down", "pagedown"):
-            _row(f"Bytes per {key} key, {script}", _bytes_per_key(terminal, key))
+            _row(f"Bytes per {key} key, {language}", _bytes_per_key(terminal, key))
         before = len(terminal.raw)
         time.sleep(2)
-        _row(f"Bytes in 2 idle seconds, {script}", len(terminal.raw) - before)
+        _row(f"Bytes in 2 idle seconds, {language}", len(terminal.raw) - before)
     for key in ("down", "pagedown"):
         with _opened(path, bytes_per_second=125_000) as terminal:
             terminal.settle()
@@ -147,16 +172,16 @@ def _traffic(script, path):
                 released = terminal.send(key)
             terminal.settle(1)
             _row(
-                f"Settling after {key} is held 3 s at 1 Mbit/s, {script}",
+                f"Settling after {key} is held 3 s at 1 Mbit/s, {language}",
                 f"{terminal.chunks[-1][0] - released:.2f} s",
             )
 
 
-def _under_load(files, latin):
+def _under_load(files, german):
     def cursor(number):
         return f"offset {number} "
 
-    large = files.repeated("large.txt", latin, 2048, end=b"caf\xe9 END\n")
+    large = files.repeated("large.txt", german, 2048, end=b"caf\xe9 END\n")
     with _opened(large, "scanning") as terminal:
         _row("Key during a scan of 2 GiB", _latency(terminal, "l", cursor, presses=8))
         terminal.send("]")
@@ -183,7 +208,5 @@ def _under_load(files, latin):
         _row("Key during a scan of random bytes", _latency(terminal, "l", cursor))
     with _opened(files.repeated("errors.txt", b"caf\xe9 ok\n" * (1 << 17), 8), "Press m") as terminal:
         _row("Findings list with a million errors", _timed(terminal, "f", "×"))
-    with _opened(
-        files.repeated("line.txt", text("cjk", files.seed).replace("\n", "").encode(), 1024)
-    ) as terminal:
+    with _opened(files.repeated("line.txt", text("Chinese").replace("\n", "").encode(), 1024)) as terminal:
         _row("End of one 1 GiB line", _timed(terminal, "G", "─◆"))

@@ -165,8 +165,10 @@ class Folder:
         return entries
 
     def _show(self, entries: list[Entry]) -> None:
-        by_name = sorted(entries, key=ORDERS["file"])
-        self.shown = sorted(by_name, key=ORDERS[self.order], reverse=self.is_reversed)
+        entries = sorted(entries, key=ORDERS["file"])
+        if self.order != "file" or self.is_reversed:
+            entries.sort(key=ORDERS[self.order], reverse=self.is_reversed)
+        self.shown = entries
 
     def filter(self, text: str) -> None:
         """Every word must be there, but one that starts with ! must not."""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from mojiscope.codes import Code
 from mojiscope.diagnose.model import Verdict
 from mojiscope.document.pages import Document
+from mojiscope.document.source import Excerpt
 from mojiscope.document.tally import Position
 from mojiscope.errors import Problem
 from mojiscope.rules.facts import Facts
@@ -26,10 +27,16 @@ if TYPE_CHECKING:
 _BUDGET = 20_000
 # Notes take a second, slower scan. In a larger file that waits until they are asked for.
 _NOTES_SIZE = 8 << 20
+# Beyond this size a scan takes a moment, and the story of so many pages at the start is told first.
+_SLOW_SIZE, _FIRST_PAGES = 2 << 20, 32
 
 
 class ScanEnded(NamedTuple):
     whole_file: list[Finding]  # the findings that no stretch could show
+
+
+class FirstImpression(NamedTuple):
+    sentence: str  # the story of a large file's start
 
 
 class CsvCheckpoint(NamedTuple):
@@ -43,7 +50,7 @@ class Total(NamedTuple):
 
 
 # The last is that of the notes.
-ScanMessage = Stretch | ScanEnded | Verdict | CsvCheckpoint | Total
+ScanMessage = Stretch | ScanEnded | FirstImpression | Verdict | CsvCheckpoint | Total
 StartJob = Callable[[Work[ScanMessage], Emit[ScanMessage | Problem]], Job]
 
 
@@ -68,6 +75,7 @@ class Survey:
         self.index = self._new_index()
         self.pages = SourcePages(self.examiner, self.index.whole_file)
         self.verdict: Verdict | None = None
+        self.first_impression: str | None = None
         self.is_scanned = False
         self._notes = Total(0)
         self.failure: Problem | None = None  # what ended the scan early
@@ -133,6 +141,8 @@ class Survey:
         from mojiscope.scan.scanner import build_index
 
         known, examiner = self.verdict, self._examiner_with(None, nearsighted=False)
+        if self.document.size > _SLOW_SIZE and not (known or self.refusal):
+            self._tell_of_the_start(emit)
         index = self._scan_once(
             self._examiner_with(known, nearsighted=False), known, self.index.stretches, emit
         )
@@ -157,6 +167,14 @@ class Survey:
                     noted.counts_are_exact,
                 )
             )
+
+    def _tell_of_the_start(self, emit: Emit[ScanMessage]) -> None:
+        from mojiscope.diagnose.report import Report
+
+        start = Excerpt(self.document.source, 0, self.document.page_start(_FIRST_PAGES))
+        verdict = Report(Document(start, self.document.reading), limit=1, lines=False).verdict
+        if verdict.steps:
+            emit(FirstImpression(verdict.sentence))
 
     def _examiner_with(self, verdict: Verdict | None, *, nearsighted: bool) -> Examiner:
         repair = verdict.repair if verdict and verdict.repair and not verdict.repair.opens_in else None
@@ -197,6 +215,8 @@ class Survey:
             self.failure = message
         elif isinstance(message, Stretch):
             self.index.add(message)
+        elif isinstance(message, FirstImpression):
+            self.first_impression = message.sentence
         elif isinstance(message, Verdict):
             self._take_verdict(message)
         elif isinstance(message, Total):

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING, ClassVar
 
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.widgets import Footer
 
 from mojiscope.document.source import open_source
 from mojiscope.errors import Problem
@@ -20,6 +20,7 @@ from mojiscope.tui.screens.navigator import Navigator
 from mojiscope.tui.text.rows import Row, in_lines
 from mojiscope.tui.view import Hint
 from mojiscope.tui.widgets.canvas import Canvas
+from mojiscope.tui.widgets.key_row import KeyRow
 from mojiscope.tui.widgets.pane_area import PaneArea, is_too_small
 from mojiscope.tui.widgets.panes import banner, detail, file_map, header
 from mojiscope.tui.widgets.panes.desk import Desk
@@ -37,6 +38,15 @@ _HINTS = {
     "/": "search",
     "i": "explain", "p": "preview", "x": "repairs",
 }  # fmt: skip
+_LOADING_DELAY, _LOADING_STEP = 0.5, 0.04
+_LOADED_AHEAD = (
+    *(f"textual.widgets.{name}" for name in ("data_table", "option_list", "input")),
+    *(f"mojiscope.{name}" for name in ("conversion.converter", "conversion.audit", "diagnose.preparation")),
+    *(
+        f"{__package__}.{name}"
+        for name in ["sheet", "grouped", "audit", "findings", "review", "repairs", "read_as", "write_as"]
+    ),
+)
 
 
 class Bench(Navigator):
@@ -57,10 +67,13 @@ class Bench(Navigator):
 
     def compose(self) -> ComposeResult:
         yield from (self._top, self._panes, self._map_row, self._details)
-        yield Footer(compact=True)
+        yield KeyRow()
 
     def on_mount(self) -> None:
         self.set_interval(_WATCH_INTERVAL, self._watch_file)
+        # One at a time, and only once the story has had its turn.
+        for number, module in enumerate(_LOADED_AHEAD):
+            self.set_timer(_LOADING_DELAY + number * _LOADING_STEP, partial(import_module, module))
 
     def _watch_file(self) -> None:
         session, following = self.session, self._following

@@ -7,7 +7,6 @@ from typing import ClassVar
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.widgets import Footer
 
 from mojiscope.diff.alignment import Aligner, Comparison, Difference, Side
 from mojiscope.diff.summary import aspects, described, why_it_stopped
@@ -21,6 +20,7 @@ from mojiscope.tui.text.rows import Row, apart, in_lines, keep_end, rule, width_
 from mojiscope.tui.text.styles import pressing
 from mojiscope.tui.view import Hint
 from mojiscope.tui.widgets.canvas import Canvas
+from mojiscope.tui.widgets.key_row import KeyRow
 from mojiscope.tui.widgets.listings import Clicked, Column, Table
 from mojiscope.tui.widgets.pane_area import PaneArea
 from mojiscope.tui.widgets.panes.desk import Desk
@@ -66,7 +66,7 @@ class Diff(Navigator):
         yield self._summary
         for name, area in zip(self._names, self._areas, strict=True):
             yield from (name, area)
-        yield from (self._title, self._table, self._details, Footer(compact=True))
+        yield from (self._title, self._table, self._details, KeyRow())
 
     def _compare(self, emit: Emit[Comparison]) -> None:
         emit_now_and_then(Aligner(*(desk.session.document for desk in self._desks)).steps(), emit)

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.widgets import Footer, Input
+from textual.widgets import Input
 
 from mojiscope.conversion.settings import Settings
 from mojiscope.errors import Problem
@@ -20,6 +20,7 @@ from mojiscope.tui.text.rows import Row, apart, bar, keep_end, rule, width_of
 from mojiscope.tui.text.styles import StyleName
 from mojiscope.tui.view import Hint
 from mojiscope.tui.widgets.field import Field, Labelled
+from mojiscope.tui.widgets.key_row import KeyRow
 from mojiscope.tui.widgets.listings import Clicked, Column
 from mojiscope.tui.widgets.panes.desk import Desk
 from mojiscope.unicode.characters import plural
@@ -54,7 +55,7 @@ class FolderScreen(FileTable):
         self._name_width = 0
 
     def compose(self) -> ComposeResult:
-        yield from (self.top, self.listing, self._line, self.details, Footer(compact=True))
+        yield from (self.top, self.listing, self._line, self.details, KeyRow())
 
     def _catch_up(self) -> None:
         """The highlight stays on its file, or at the top until it has been moved."""

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 
 from textual.app import ComposeResult
-from textual.widgets import Footer
 
 from mojiscope.errors import Problem
 from mojiscope.tui.model.folder import Entry, Folder
@@ -15,6 +14,7 @@ from mojiscope.tui.text.rows import Row, apart, bar, keep_end, rule
 from mojiscope.tui.text.styles import RESULT_STYLES
 from mojiscope.tui.view import Hint
 from mojiscope.tui.widgets.field import Field, Labelled
+from mojiscope.tui.widgets.key_row import KeyRow
 from mojiscope.tui.widgets.listings import Clicked, Column
 
 # What needs a look comes first.
@@ -45,7 +45,7 @@ class FolderReview(FileTable):
             self.listing,
             self.details,
             Labelled("To folder", self.field),
-            Footer(compact=True),
+            KeyRow(),
         )
 
     @property

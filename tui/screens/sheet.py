@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import ModalScreen
 from textual.widget import Widget
-from textual.widgets import Footer, Input
+from textual.widgets import Input
 
 from mojiscope.conversion.settings import Settings
 from mojiscope.tui.model.state import after
@@ -16,6 +16,7 @@ from mojiscope.tui.text.rows import Row, indented, rule, tabs, wrap
 from mojiscope.tui.view import View
 from mojiscope.tui.widgets.canvas import Canvas
 from mojiscope.tui.widgets.field import Field
+from mojiscope.tui.widgets.key_row import KeyRow
 from mojiscope.tui.widgets.pane_area import PaneArea
 from mojiscope.tui.widgets.panes import header
 from mojiscope.tui.widgets.panes.desk import Desk
@@ -86,7 +87,7 @@ class Sheet(View, ModalScreen[None]):
     def compose(self) -> ComposeResult:
         self._typed = self.typed
         yield from (self._header, self._panes, self._title, *self.body(), self._problem_rows)
-        yield Footer(compact=True)
+        yield KeyRow()
 
     def draw(self) -> None:
         width, height = self.app.size
@@ -100,7 +101,9 @@ class Sheet(View, ModalScreen[None]):
         taken = len(self._header.rows) + len(problem) + 2 + (_PANE_ROWS if height >= _LOW_WINDOW else 0)
         self.fill(max(width, 8), max(height - taken, 1))
         self._title.show([rule([(f" {self.heading} ", "focus")], width, self.note())])
-        self.session.start_background_work(self.needs_preview)
+        self.call_after_refresh(
+            self.host.attempt, partial(self.session.start_background_work, self.needs_preview)
+        )
 
     @property
     def is_busy(self) -> bool:

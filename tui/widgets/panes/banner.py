@@ -63,6 +63,8 @@ def _row(session: Session) -> Row:
         return [(lacks, "bad"), press("a"), (f" to give substitutes{f', or {wider}' if wider else ''}.", "")]
     if verdict and verdict.diagnosis is not Diagnosis.CLEAN:
         return _verdict_row(session, verdict)
+    if not verdict and (story := session.survey.first_impression):
+        return [("At its start: ", "dim"), (story, "")]
     if verdict and not session.source.size:
         return [(verdict.sentence, "")]
     if session.source.size > _LONG_LINE and verdict and not session.survey.index.total.line_ends:
