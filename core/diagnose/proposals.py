@@ -90,7 +90,7 @@ class Proposer:
             if step.read_as is not step.written_in
         ]
 
-    def misreadings(self) -> list[History]:
+    def misreadings(self, *, only_utf8: bool = False) -> list[History]:
         """The histories that go on where this one ends."""
         if len(self._history.misreadings) >= _DEEPEST:
             return []
@@ -98,7 +98,7 @@ class Proposer:
         for page in _MISREADERS:
             pages.setdefault(misreader_for(page).lenient_bytes_of(self._text), page)
         pages.pop(self._joined, None)  # to be read and saved in one encoding changes nothing
-        of_utf8, of_legacy = self._of_utf8(pages), self._of_legacy(pages)
+        of_utf8, of_legacy = self._of_utf8(pages), [] if only_utf8 else self._of_legacy(pages)
         worn = [worn for history in of_utf8[:2] for worn in self._worn(history)]
         # Between two legacy encodings, the result of the first undoing is no better than what it came from.
         again = [history.and_before(history.misreadings[-1]) for history in of_legacy[:1]]

@@ -61,7 +61,9 @@ def seem_enough(histories: Sequence[History], lines: Sequence[bytes], scope: Sco
     proposed = (
         history
         for start in known
-        for history in Proposer(suspects[start], start, scope.prices).misreadings()
+        for history in Proposer(suspects[start], start, scope.prices).misreadings(
+            only_utf8=start not in histories
+        )
         if not _overrules_reading(history, scope)
     )
     choice = Chooser(lines, list(dict.fromkeys([*known, *proposed])), scope.prices).choose()

@@ -66,5 +66,7 @@ class Signs:
     def _tables(self) -> "list[list[Mask]]":
         from mojiscope.unicode.vector import code_points, np
 
-        everything = np.arange(1 << 16)
-        return [[np.isin(everything, code_points(members)) for members in pair] for pair in self._classes]
+        return [
+            [np.bincount(code_points(members), minlength=1 << 16) > 0 for members in pair]
+            for pair in self._classes
+        ]

@@ -94,15 +94,13 @@ class _Verdicts:
         doubtful = np.flatnonzero(self._harmless.take(slots) != windows)
         windows, slots = windows[doubtful], slots[doubtful]
         is_new = self._suspect.take(slots) != windows
-        cleared = []
         for window, slot in dict(zip(windows[is_new].tolist(), slots[is_new].tolist(), strict=True)).items():
             if self._is_suspect(window.to_bytes(8, "little")):
                 self._suspect[slot] = window
             else:
                 self._harmless[slot] = window
-                cleared.append(window)
-        # NumPy 2.0 overflows in its other way of looking.
-        return doubtful[~np.isin(windows, np.array(cleared, np.uint64), kind="sort")] if cleared else doubtful
+        # One that has just lost its slot to another stays a suspect, which does no harm.
+        return doubtful[self._harmless.take(slots) != windows]
 
 
 _PAIRS, _TRIGGERING_PAIRS = _Verdicts(_is_suspect), _Verdicts(_is_trigger)

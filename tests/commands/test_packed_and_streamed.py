@@ -102,6 +102,12 @@ def test_a_bom_is_known_though_it_arrives_byte_by_byte(codec):
     assert b"".join(streamed) == b"h\n\xe9\n"
 
 
+def test_an_objection_names_its_offset_in_the_stream():
+    pieces = iter([b"plain\n" * 10, b"more\n" + "wide text here\n".encode("utf-16-le")])
+    *_, last = convert_stream(batches("-", lambda: next(pieces, b""), None), Plan(), lambda data: None)
+    assert "from offset 65 is utf-16le" in last.outcome.objection.sentence
+
+
 def answer_to(process, line):
     process.stdin.write(line)
     assert select.select([process.stdout], [], [], 30)[0]

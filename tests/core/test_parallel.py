@@ -62,6 +62,23 @@ def test_a_workers_problem_reaches_the_caller_and_leaves_no_process():
             os.kill(pid, 0)
 
 
+def test_uneven_tasks_go_to_whichever_worker_is_free_and_come_back_in_order():
+    read_end, write_end = os.pipe()
+
+    def work(task):
+        if task == 0:
+            os.read(read_end, 1)  # until the last is done
+        elif task == 29:
+            os.write(write_end, b".")
+        return task, os.getpid()
+
+    tasks, workers = zip(*parallel.ordered_map(work, range(30), is_on_files=True), strict=True)
+    os.close(read_end)
+    os.close(write_end)
+    assert tasks == tuple(range(30))
+    assert workers.count(workers[0]) == 1
+
+
 def test_any_sink_gets_every_byte():
     text, chunks = "café crème\n" * 500_000, []
     outcome = run(converter(text.encode(), target="utf-16le"), chunks.append)

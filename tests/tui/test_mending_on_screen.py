@@ -31,6 +31,16 @@ def test_the_screen_writes_what_mend_writes(inspect, kind):
     assert Path("in-utf8.txt").read_bytes() == expected
 
 
+def test_a_large_file_tells_the_story_of_its_start_while_it_is_scanned(inspect, monkeypatch):
+    monkeypatch.setattr("mojiscope.tui.model.survey.Survey._take_verdict", lambda survey, verdict: None)
+
+    async def scenario(user):
+        assert "At its start: Russian in windows-1251" in user.words
+        assert "Press m" not in user.screen
+
+    inspect(RUSSIAN.encode("cp1251") * 60_000, scenario)
+
+
 def test_an_unsure_plan_offers_its_readings_and_applies_none_unasked(inspect):
     async def scenario(user):
         assert "Press m to choose a reading" in user.screen
