@@ -12,6 +12,7 @@ from textual.actions import ActionParseResult
 from textual.binding import Binding, BindingType
 from textual.dom import DOMNode
 from textual.message_pump import MessagePump
+from textual.widget import Widget
 from textual.widgets import Input
 
 from mojiscope.errors import Problem
@@ -114,7 +115,9 @@ class Host(TerminalApp, inherit_bindings=False):
             async with asyncio.timeout(_PATIENCE):
                 while isinstance(self.screen, View) and not self.screen.is_ready_for(key):
                     await asyncio.sleep(0.005)
-                await self.workers.wait_for_complete([one for one in self.workers if one.is_running] or None)
+                # The palette's search, which may not have started yet.
+                while not all(worker.is_finished for worker in self.workers):
+                    await asyncio.sleep(0.005)
 
     async def _until_handled(self) -> None:
         """A message bubbles from the focused widget to the app, and may open a screen or send another."""
@@ -129,7 +132,9 @@ class Host(TerminalApp, inherit_bindings=False):
                     await asyncio.sleep(0.001)  # it is closing, and needs the loop for that
 
     def _bubbling_path(self) -> list[MessagePump]:
-        return [*(self.focused or self.screen).ancestors_with_self]
+        # In the palette, Enter goes from the field to the list, and on from there.
+        aside = [] if isinstance(self.screen, View) else self.screen.walk_children(Widget, reverse=True)
+        return [*aside, *(self.focused or self.screen).ancestors_with_self]
 
     async def run_action(
         self,

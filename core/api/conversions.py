@@ -17,6 +17,8 @@ from mojiscope.history.model import AS_IT_STANDS
 from mojiscope.history.pieces import LOST, Edit
 from mojiscope.scan.scanner import position_finder
 from mojiscope.unicode.characters import code_point, hex_bytes
+lazy from mojiscope.diagnose.command_line import command_for
+lazy from mojiscope.diagnose.story import ALWAYS_FIXED, fix_step
 
 _LONGEST_EXCERPT = 96  # bytes
 
@@ -147,8 +149,6 @@ def mending_of(
     words: Sequence[str],
 ) -> Mending:
     """`words` are the options that say where the output goes, for the commands of the alternatives."""
-    from mojiscope.diagnose.command_line import command_for
-
     alternatives = [
         Alternative(
             one.sentence,
@@ -174,8 +174,6 @@ def mending_of(
 
 def _steps(verdict: Verdict, outcome: Outcome) -> list[Step]:
     """The small fixes are counted again in the run itself, which sees what the others uncover."""
-    from mojiscope.diagnose.story import ALWAYS_FIXED, fix_step
-
     steps = list(verdict.steps)
     if not outcome.objection:
         steps = [step for step in steps if step.code not in ALWAYS_FIXED]

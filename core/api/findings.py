@@ -1,14 +1,13 @@
 """The results of `check` and `detect`, whose fields are those of the commands' JSON."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from mojiscope.diagnose.model import Diagnosis, Verdict
 from mojiscope.document.pages import Document
-
-if TYPE_CHECKING:
-    from mojiscope.diagnose.candidates import Suggestions
-    from mojiscope.diagnose.report import Report
+lazy from mojiscope.diagnose.candidates import Suggestions
+lazy from mojiscope.diagnose.command_line import with_command
+lazy from mojiscope.diagnose.report import Report
 
 
 class Finding(NamedTuple):
@@ -85,12 +84,10 @@ def summary_of(verdict: Verdict, document: Document) -> str:
         return source.flaw
     if verdict.diagnosis is Diagnosis.CLEAN or not (source.path or source.name == "-"):
         return flaw + verdict.sentence
-    from mojiscope.diagnose.command_line import with_command
-
     return flaw + with_command(verdict, document)
 
 
-def findings_of(report: "Report") -> Iterator[Finding]:
+def findings_of(report: Report) -> Iterator[Finding]:
     """One at a time, since there may be millions."""
     for finding, severity, spelled, position, cell, message in report.entries():
         record, field = cell or (None, None)
@@ -107,7 +104,7 @@ def findings_of(report: "Report") -> Iterator[Finding]:
         )
 
 
-def check_of(report: "Report", findings: list[Finding]) -> Check:
+def check_of(report: Report, findings: list[Finding]) -> Check:
     document, total, verdict = report.document, report.index.total, report.verdict
     return Check(
         path=document.source.name,
@@ -126,7 +123,7 @@ def check_of(report: "Report", findings: list[Finding]) -> Check:
     )
 
 
-def detection_of(suggestions: "Suggestions", document: Document) -> Detection:
+def detection_of(suggestions: Suggestions, document: Document) -> Detection:
     kind, verdict, candidates = suggestions
     listed = [
         Candidate(

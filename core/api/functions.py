@@ -3,7 +3,8 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Literal, TextIO, Unpack, cast
+from typing import Literal, TextIO, Unpack, cast
+lazy from pathlib import Path
 
 from mojiscope.api.findings import Check, Detection, check_of, detection_of, findings_of
 from mojiscope.api.options import Options, RepairOptions, listed, plan_from
@@ -13,10 +14,12 @@ from mojiscope.document.pages import Document
 from mojiscope.errors import BadValue, Problem
 from mojiscope.rules.catalogue import parse_codes
 from mojiscope.rules.model import Severity
-
-if TYPE_CHECKING:
-    from mojiscope.api.conversions import Conversion, Mending
-    from mojiscope.conversion.plan import Plan
+lazy from mojiscope.api.conversions import Conversion, Mending
+lazy from mojiscope.api.reading import text_stream
+lazy from mojiscope.api.running import Destination, carry_out
+lazy from mojiscope.conversion.plan import Plan
+lazy from mojiscope.diagnose.candidates import suggest
+lazy from mojiscope.diagnose.report import Report
 
 Output = str | os.PathLike[str] | None
 
@@ -30,7 +33,7 @@ def _as_values() -> Iterator[None]:
         raise BadValue(str(problem)) from None
 
 
-def _understood(encoding: str | None, to: str, options: Mapping[str, object]) -> "tuple[Chooser, Plan]":
+def _understood(encoding: str | None, to: str, options: Mapping[str, object]) -> tuple[Chooser, Plan]:
     if unknown := options.keys() - Options.__annotations__:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     with _as_values():
@@ -49,8 +52,6 @@ def check(
     parallel: bool = False,
 ) -> Check:
     """Every problem, at its line, column and byte. A `max_findings` of 0 lists them all."""
-    from mojiscope.diagnose.report import Report
-
     if str(level).upper() not in Severity.__members__ or max_findings < 0:
         raise BadValue("level is error, warning or note, and max_findings is 0 or more")
     with _as_values():
@@ -70,8 +71,6 @@ def detect(
     source: Given, *, name: str | None = None, unpack: bool = False, parallel: bool = False
 ) -> Detection:
     """The encodings that read all of it, the likeliest first."""
-    from mojiscope.diagnose.candidates import suggest
-
     with source_of(source, name, unpack=unpack, parallel=parallel) as opened:
         return detection_of(suggest(opened), Document(opened))
 
@@ -90,10 +89,8 @@ def convert(
     unpack: bool = False,
     parallel: bool = False,
     **options: Unpack[Options],
-) -> "Conversion":
+) -> Conversion:
     """Exactly as asked. Raises `Refused` at a loss that no policy allows, or an objection."""
-    from mojiscope.api.running import Destination, carry_out
-
     choose, plan = _understood(encoding, to, options)
     with source_of(source, name, unpack=unpack, parallel=parallel) as opened:
         destination = Destination(None if output is None else os.fspath(output), in_place, force, dry_run)
@@ -114,10 +111,8 @@ def mend(
     unpack: bool = False,
     parallel: bool = False,
     **options: Unpack[Options],
-) -> "Mending":
+) -> Mending:
     """Finds what happened, and undoes it. Raises `Refused` as `convert` does, and where it is unsure."""
-    from mojiscope.api.running import Destination, carry_out
-
     choose, plan = _understood(encoding, to, options)
     with source_of(source, name, unpack=unpack, parallel=parallel) as opened:
         destination = Destination(None if output is None else os.fspath(output), in_place, force, dry_run)
@@ -125,7 +120,7 @@ def mend(
 
 
 def open(
-    source: "Given | str",
+    source: Given | str,
     encoding: str | None = None,
     fallback: str | None = None,
     *,
@@ -136,10 +131,6 @@ def open(
     **options: Unpack[RepairOptions],
 ) -> TextIO:
     """The text, to be read. All of it is checked first, so `Refused` is raised here and never in mid-file."""
-    from pathlib import Path
-
-    from mojiscope.api.reading import text_stream
-
     if encoding in ("r", "rt", "rb", "w"):
         raise BadValue("open takes no mode, and only reads; its second argument is the encoding")
     settled = {"fallback": fallback, "newline": newline or "keep", "bom": "remove", "declaration": "keep"}

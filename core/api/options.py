@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
-from typing import Literal, TypedDict, TypeVar
+from typing import Literal, TypedDict
 
 from mojiscope.charsets.aliases import resolve
 from mojiscope.conversion.decisions import Decision, parse_decision
@@ -12,7 +12,6 @@ from mojiscope.errors import BadValue
 from mojiscope.history.model import parse_histories
 from mojiscope.rules.catalogue import FIXABLE, parse_codes
 
-Policy = TypeVar("Policy", bound=StrEnum)
 # One value, or several.
 Words = str | Iterable[str]
 
@@ -52,7 +51,7 @@ def listed(value: object) -> list[str]:
     return [str(one) for one in value]
 
 
-def _policy(kind: type[Policy], options: Mapping[str, object], name: str) -> Policy | None:
+def _policy[Policy: StrEnum](kind: type[Policy], options: Mapping[str, object], name: str) -> Policy | None:
     if (value := options.get(name)) is None:
         return None
     if str(value).lower() not in list(kind):

@@ -4,11 +4,13 @@ import builtins
 import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from typing import IO, TypeAlias
+from typing import IO
 
 from mojiscope.document.source import FileSource, Source, Spool
+lazy from mojiscope.document.packed import unpacked
+lazy from mojiscope.system.parallel import forking
 
-Given: TypeAlias = "bytes | bytearray | memoryview | os.PathLike[str] | IO[bytes]"
+type Given = bytes | bytearray | memoryview | os.PathLike[str] | IO[bytes]
 # More of a file object than this goes to a private temporary file.
 _MOST_IN_MEMORY = 8 << 20
 
@@ -19,8 +21,6 @@ def opened(given: Given, name: str | None, *, unpack: bool) -> Source:
         source.content_name = name
     if not unpack:
         return source
-    from mojiscope.document.packed import unpacked
-
     return unpacked(source)
 
 
@@ -58,7 +58,5 @@ def _copied(file: IO[bytes], name: str) -> Source:
 
 @contextmanager
 def source_of(given: Given, name: str | None, *, unpack: bool, parallel: bool) -> Iterator[Source]:
-    from mojiscope.system.parallel import forking
-
     with forking(parallel), closing(opened(given, name, unpack=unpack)) as source:
         yield source

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from encodings.aliases import aliases as python_aliases
 from functools import cache
 from typing import NamedTuple
+lazy from difflib import get_close_matches
 
 from mojiscope.charsets.table import CHARSETS, Charset
 from mojiscope.errors import Problem
@@ -169,8 +170,6 @@ def resolve(label: str) -> Choice:
     listing = "`mojiscope encodings` lists them all"
     if not set(_spellings(label)).isdisjoint(_UNSUPPORTED.split()):
         raise Problem(f"{label} is not among the supported encodings; {listing}")
-    from difflib import get_close_matches
-
     near = dict.fromkeys(
         _choices()[key].charset.name for key in get_close_matches(_key(label), _choices(), 6, 0.5)
     )

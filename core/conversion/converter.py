@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, partial, reduce
 from itertools import chain, groupby
 from operator import itemgetter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from mojiscope.charsets.decoders import decoder_for
 from mojiscope.charsets.encoder import Encoder
@@ -25,9 +25,8 @@ from mojiscope.document.pages import Block, split
 from mojiscope.document.tally import tally
 from mojiscope.history.pieces import Edit, Mended, Piece
 from mojiscope.rules.facts import Facts
-
-if TYPE_CHECKING:
-    from mojiscope.conversion.decider import Decider
+lazy from mojiscope.conversion.decider import Decider
+lazy from mojiscope.conversion.proposing import proposal_for
 
 _PARTS = 6
 
@@ -38,7 +37,7 @@ class Converted(NamedTuple):
     edits: Counter[EditCause]  # by cause
     lost: Counter[str]  # by character
 
-    def then(self, later: "Converted") -> "Converted":
+    def then(self, later: Converted) -> Converted:
         return Converted(
             self.data + later.data,
             self.code_points + later.code_points,
@@ -64,9 +63,7 @@ class Converter:
         )
 
     @cached_property
-    def decider(self) -> "Decider":
-        from mojiscope.conversion.decider import Decider
-
+    def decider(self) -> Decider:
         return Decider(self.document, self.plan, self._undecided, self.shaper.stages)
 
     @cached_property
@@ -75,8 +72,6 @@ class Converter:
         return len(self.plan.decisions) > len(self.encoder.substitutes)
 
     def proposal_for(self, character: str) -> str:
-        from mojiscope.conversion.proposing import proposal_for
-
         return proposal_for(character, self.target, self.document)
 
     def idle_decisions(self) -> list[Decision]:
@@ -96,8 +91,6 @@ class Converter:
         """Whether the file starts with a BOM that became mojibake. Mended, that is metadata again."""
         if not self._mending.mender or self.document.start or not _opens_with_bom(self._mending.page(0)):
             return False
-        from mojiscope.conversion.decider import Decider
-
         return _opens_with_bom(Decider(self.document, self.plan, self._mending.page, []).mended(0))
 
     @cached_property

@@ -4,6 +4,7 @@ import errno
 import os
 import stat
 from contextlib import suppress
+lazy from tempfile import mkstemp
 
 from mojiscope.system.descriptors import Descriptor
 
@@ -17,8 +18,6 @@ def _prefix(pid: int) -> str:
 
 class Draft:
     def __init__(self, path: str) -> None:
-        from tempfile import mkstemp
-
         self.destination = os.path.realpath(path)
         self._folder = os.path.dirname(self.destination)
         _require_replaceable(self.destination)

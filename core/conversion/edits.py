@@ -22,7 +22,7 @@ class Left(Block):
         super().__init__(document, start, data)
         self._goes_on = goes_on
 
-    def part(self, start: int, end: int) -> "Left":
+    def part(self, start: int, end: int) -> Left:
         data = super().part(start, end).data
         return Left(self.document, start, data, goes_on=self._goes_on or start > self.start)
 

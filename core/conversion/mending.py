@@ -17,6 +17,7 @@ from mojiscope.document.tally import tally
 from mojiscope.history.pieces import LOST, Edit, Mended, Piece, as_utf8, patched, tiled
 from mojiscope.rules.facts import MENDER_STEPS, Facts
 from mojiscope.scan.examine import Examiner
+lazy from mojiscope.conversion.splitting import split
 
 
 class WholeBlock(NamedTuple):
@@ -93,8 +94,6 @@ class Mending:
         is_left = policy == OnInvalid.KEEP or (policy == OnInvalid.STOP and not self._plan.histories)
         if edit.cause == Code.MOJIBAKE and is_left:
             return [source]
-        from mojiscope.conversion.splitting import split
-
         # Each loss stands at its very bytes, and the good characters beside it are mended like any other.
         mark = "" if policy in (OnInvalid.SKIP, OnInvalid.STOP) else "\ufffd"
         settled: list[Piece] = []

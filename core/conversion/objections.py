@@ -14,6 +14,10 @@ from mojiscope.document.tally import is_worth_vectors, tally
 from mojiscope.history.pieces import Edit
 from mojiscope.rules.model import Advice, Remedy, Setting
 from mojiscope.unicode.characters import hex_bytes, named, shown
+lazy from mojiscope.conversion.real_utf8 import real_utf8_in
+lazy from mojiscope.rules import ascii_region
+lazy from mojiscope.rules.utf16_region import wide_reading
+lazy from mojiscope.unicode.vector import has_repeated
 
 # The Windows page that is usually meant by each ISO page. It has punctuation where they have controls.
 _WINDOWS_PAGES = {
@@ -36,11 +40,11 @@ class Objection(NamedTuple):
     can_insist: bool = True
 
     @classmethod
-    def firm(cls, advice: Advice) -> "Objection":
+    def firm(cls, advice: Advice) -> Objection:
         """One that has an option of its own, or no way round it."""
         return cls(advice.sentence, (advice.remedy,) if advice.remedy else (), can_insist=False)
 
-    def moved_to(self, offset: int) -> "Objection":
+    def moved_to(self, offset: int) -> Objection:
         """For a document that is a part of something longer."""
         sentence = re.sub(rf"(?<=offset ){self.offset}\b", str(offset), self.sentence)
         return self._replace(sentence=sentence, offset=offset)
@@ -89,8 +93,6 @@ class Objector:
         may_be_wide = b"\0" in block.data or (is_first and b"\n" not in document.head)
         if not (self._source.extends_ascii and may_be_wide) or self._decodes_regions:
             return None
-        from mojiscope.rules.utf16_region import wide_reading
-
         damage = f"reading it as {self._source.name}, a byte at a time, would wreck it"
         if is_first and not document.reading.bom and (wide := wide_reading(facts)):
             return Objection(
@@ -107,8 +109,6 @@ class Objector:
             self._converter.facts.repair and self._decodes_regions and self._converter.facts.repair.wrapping
         ):
             return None
-        from mojiscope.rules import ascii_region
-
         for region in ascii_region.find(block, self._converter.facts):
             sentence = (
                 f"The text from offset {region.offset} is 8-bit, and reads as CJK in {self._source.name}."
@@ -145,8 +145,6 @@ class Objector:
             return None
         if block.data.isascii() or source.name == "us-ascii":
             return None  # in ASCII every such byte is a loss already
-        from mojiscope.conversion.real_utf8 import real_utf8_in
-
         for start, end in real_utf8_in(block, lambda: self._is_all_utf8):
             if not (self._converter.is_decided(start, end) or self._is_mended(start, end)):
                 return self._utf8_objection(self._document.between(start, end))
@@ -202,11 +200,8 @@ class Objector:
             return None
         doubled = seams.cr * 2 + seams.lf
         data = block.data + document.source.read(block.end, block.end + len(doubled))
-        if is_worth_vectors(block) and len(seams.cr) == 1:
-            from mojiscope.unicode.vector import has_repeated
-
-            if not has_repeated(data, seams.cr[0]):
-                return None
+        if is_worth_vectors(block) and len(seams.cr) == 1 and not has_repeated(data, seams.cr[0]):
+            return None
         at = data.find(doubled)
         while at > 0 and at % len(seams.cr):
             at = data.find(doubled, at + 1)

@@ -89,7 +89,7 @@ def write_file(
             draft = _start_draft(path, cleanup)
             if in_place:
                 permissions.keep_owner(draft.descriptor, draft.destination)
-        except (OSError, Problem):
+        except OSError, Problem:
             if in_place and (outcome := run(converter, None, progress, most_losses)).is_unchanged:
                 return outcome
             raise

@@ -19,7 +19,7 @@ class Access(NamedTuple):
     acl: bytes | None
 
     @classmethod
-    def of(cls, file: str | int) -> "Access":
+    def of(cls, file: str | int) -> Access:
         return cls(os.stat(file), os.getxattr(file, _ACL) if _ACL in _attribute_names(file) else None)
 
     def plain_mode(self, group_id: int) -> int:

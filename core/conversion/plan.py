@@ -44,10 +44,10 @@ class Plan(NamedTuple):
     def substitutes(self) -> dict[str, str]:
         return dict(one for one in self.decisions if isinstance(one, Substitute))
 
-    def with_decision(self, decision: Decision) -> "Plan":
+    def with_decision(self, decision: Decision) -> Plan:
         return self._replace(decisions=decided(self.decisions, decision))
 
-    def without(self, decisions: Collection[Decision]) -> "Plan":
+    def without(self, decisions: Collection[Decision]) -> Plan:
         return self._replace(decisions=tuple(one for one in self.decisions if one not in decisions))
 
     @property

@@ -12,6 +12,8 @@ from mojiscope.charsets.decoders import decoder_for, is_latin
 from mojiscope.charsets.table import Charset
 from mojiscope.document.pages import Block, Span
 from mojiscope.document.tally import is_worth_vectors
+lazy from mojiscope.language.model import model
+lazy from mojiscope.unicode.vector import utf8_run_starts
 
 _FIELD_END = re.compile(rb'[\r\n\t,;"<>]')
 # How far a field is followed either way. More text than this leaves no doubt.
@@ -59,8 +61,6 @@ def is_valid(data: bytes) -> bool:
 
 def leads_as_utf8(fields: list[bytes], charset: Charset) -> list[float]:
     """How much better each is as UTF-8, in nats."""
-    from mojiscope.language.model import model
-
     as_utf8 = [field.decode() for field in fields]
     costs = model().best_costs([*as_utf8, *map(decoder_for(charset).decode, fields)]).tolist()
     return [
@@ -92,8 +92,6 @@ def _valid_run() -> re.Pattern[bytes]:
 def valid_runs(data: bytes, *, in_bulk: bool) -> Iterator[re.Match[bytes]]:
     if not in_bulk:
         return _valid_run().finditer(data)
-    from mojiscope.unicode.vector import utf8_run_starts
-
     return filter(None, (_valid_run().match(data, start) for start in utf8_run_starts(data)))
 
 

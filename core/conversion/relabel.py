@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from mojiscope.charsets.aliases import Choice
 from mojiscope.charsets.decoders import decoder_for
@@ -15,12 +14,9 @@ from mojiscope.errors import Problem
 from mojiscope.history.pieces import Edit, Mended, as_utf8, patched
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Advice, Remedy, Setting
-
-if TYPE_CHECKING:
-    from mojiscope.document.labels.judge import Trouble
-    from mojiscope.document.labels.model import Label
-    from mojiscope.document.labels.walk import Walk
-
+lazy from mojiscope.document.labels.judge import Judge, Trouble
+lazy from mojiscope.document.labels.model import Label
+lazy from mojiscope.document.labels.walk import Walk
 
 # Labels are followed from the top of the file. The screen has time for this much between two keys.
 _PREVIEW_REACH = 8 << 20
@@ -60,23 +56,20 @@ class Relabelling:
                 return Advice(sentence, Remedy(Setting.DECLARATION, "update"))
         return None
 
-    def _troubles(self, block: Block) -> "Iterator[Trouble]":
+    def _troubles(self, block: Block) -> Iterator[Trouble]:
         for walk in self._walks:
             yield from walk.bearing_on(block)
 
     @cached_property
-    def _walks(self) -> "list[Walk]":
+    def _walks(self) -> list[Walk]:
         if not (forms := formats_of(self._document)):
             return []
-        from mojiscope.document.labels.judge import Judge
-        from mojiscope.document.labels.walk import Walk
-
         return [
             Walk(Judge(self._document, form, self._target, self._writes_bom, self._fallback), self._stop)
             for form in forms
         ]
 
-    def _would_misread(self, label: "Label", block: Block, output: bytes) -> bool:
+    def _would_misread(self, label: Label, block: Block, output: bytes) -> bool:
         start, end = max(label.covers.start, block.start), min(label.covers.stop, block.end)
         if start >= end:
             return False

@@ -19,6 +19,7 @@ from mojiscope.document.pages import BLOCK_PAGES, split
 from mojiscope.scan.examine import describe, refusal
 from mojiscope.scan.scanner import position_finder
 from mojiscope.system.parallel import Write, ordered_writes
+lazy from mojiscope.conversion.remaining import remaining_in
 
 MOST_LOSSES = 1000
 # Half the usual block, since escapes can make the output sixteen times its size.
@@ -113,8 +114,6 @@ class _Worker:
         converter = self._converter
         if not converter.counts_remaining or self._is_doomed:
             return Counter()
-        from mojiscope.conversion.remaining import remaining_in
-
         return remaining_in(
             data if pages.start else data[len(converter.bom) :], converter.target, converter.document
         )

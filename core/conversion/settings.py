@@ -18,17 +18,17 @@ class Settings(NamedTuple):
     source: Choice | None = None
     plan: Plan = Plan()
 
-    def with_plan(self, plan: Plan) -> "Settings":
+    def with_plan(self, plan: Plan) -> Settings:
         if plan.bom == Bom.ADD and plan.target and not plan.target.charset.bom:
             plan = plan._replace(bom=None)
         return self._replace(plan=plan)
 
-    def with_remedy(self, remedy: Remedy) -> "Settings":
+    def with_remedy(self, remedy: Remedy) -> Settings:
         if remedy.setting is Setting.SOURCE:
             return self._replace(source=resolve(remedy.value))
         return self.with_plan(_remedied(self.plan, remedy))
 
-    def with_remedies(self, remedies: Iterable[Remedy]) -> "Settings":
+    def with_remedies(self, remedies: Iterable[Remedy]) -> Settings:
         return reduce(Settings.with_remedy, remedies, self)
 
     def has(self, remedy: Remedy) -> bool:

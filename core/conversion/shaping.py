@@ -12,11 +12,13 @@ from mojiscope.conversion.plan import Plan
 from mojiscope.conversion.policies import NEWLINES, Normalize, OnUnmappable
 from mojiscope.document.pages import Block
 from mojiscope.history.pieces import Edit
+lazy from mojiscope.conversion.fitting import fitted, fitting_changes
+lazy from mojiscope.unicode.normalization import changes, normalize
 
 NEXT_LINE = "\x85"  # the line end of EBCDIC
 
 
-def with_newlines(content: AnyStr, cr: AnyStr, lf: AnyStr, newline: AnyStr) -> AnyStr:
+def with_newlines[AnyStr: (bytes, str)](content: AnyStr, cr: AnyStr, lf: AnyStr, newline: AnyStr) -> AnyStr:
     if cr in content:
         content = content.replace(cr + lf, lf).replace(cr, lf)
     return content if newline == lf else content.replace(lf, newline)
@@ -36,12 +38,8 @@ class Shaper:
 
     def shaped(self, text: str) -> str:
         if self._form == Normalize.FIT:
-            from mojiscope.conversion.fitting import fitted
-
             text = fitted(text, self._encoder)
         elif self._form:
-            from mojiscope.unicode.normalization import normalize
-
             text = normalize(self._form, text)
         return self.with_newlines(text)
 
@@ -55,9 +53,6 @@ class Shaper:
     def _normal_form_edits(self, block: Block) -> Iterator[Edit]:
         if not self._form:
             return
-        from mojiscope.conversion.fitting import fitting_changes
-        from mojiscope.unicode.normalization import changes
-
         text = block.text
         found = (
             fitting_changes(text, self._encoder) if self._form == Normalize.FIT else changes(self._form, text)

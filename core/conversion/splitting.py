@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from typing import NamedTuple
+lazy from difflib import SequenceMatcher
 
 from mojiscope.charsets.decoders.base import is_mark
 from mojiscope.charsets.table import UTF8
@@ -11,6 +12,7 @@ from mojiscope.codes import Cause, Code, EditCause
 from mojiscope.document.pages import Block, Document
 from mojiscope.history.model import History
 from mojiscope.history.pieces import LOST, Edit, Piece, as_utf8
+lazy from mojiscope.history.undo import is_flawless, undo
 
 # These decode a stretch of text, and do not change one character into another.
 REGION_CAUSES = (Code.UTF16_REGION, Code.ASCII_REGION)
@@ -131,8 +133,6 @@ def _decoded(data: bytes, codec: str) -> str:
 @lru_cache(maxsize=1 << 14)
 def _undone(data: bytes, history: History) -> str:
     """Nothing, unless they give whole characters."""
-    from mojiscope.history.undo import is_flawless, undo
-
     return text if is_flawless(text := undo(data, history)) else ""
 
 
@@ -155,8 +155,6 @@ def _aligned(characters: list[_Span], written: list[str]) -> list[_Span]:
     found, meant = [one.text for one in characters], list(map(_meaning, written))
     if found == meant:
         return [one._replace(text=text) for one, text in zip(characters, written, strict=True)]
-    from difflib import SequenceMatcher
-
     spans, carried = list[_Span](), ""
     for tag, first, after, our_first, our_after in SequenceMatcher(
         None, found, meant, autojunk=False

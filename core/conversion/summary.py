@@ -11,6 +11,8 @@ from mojiscope.rules.catalogue import FIXABLE
 from mojiscope.rules.widening import other_code_page, wider_target
 from mojiscope.unicode.characters import plural
 from mojiscope.unicode.normalization import normalize
+lazy from mojiscope.conversion.fitting import fitted
+lazy from mojiscope.document.csv_positions import count_cells_with_other_line_ends
 
 _DONE = {
     "replace": "replaced", "skip": "dropped", "escape": "escaped", "xml": "written as references",
@@ -75,16 +77,12 @@ def completed(outcome: Outcome, converter: Converter) -> Outcome:
         and not outcome.is_refused
         and converter.document.source.content_name.lower().endswith(".csv")
     ):
-        from mojiscope.document.csv_positions import count_cells_with_other_line_ends
-
         outcome.changed_cells = count_cells_with_other_line_ends(converter.document, NEWLINES[plan.newline])
     return outcome
 
 
 def _lossless_options(converter: Converter, outcome: Outcome) -> list[str]:
     """Options under which none of the lost characters would be lost."""
-    from mojiscope.conversion.fitting import fitted
-
     target, document, lost = converter.target, converter.document, outcome.lost
     first = next((loss.offset for loss in outcome.losses if loss.character), 0)
     if all(read_back(character, target) == character for character in lost):

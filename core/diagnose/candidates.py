@@ -25,6 +25,7 @@ from mojiscope.scan.examine import Examiner
 from mojiscope.scan.index import Index
 from mojiscope.scan.scanner import build_index
 from mojiscope.system.parallel import ordered_map
+lazy from mojiscope.diagnose.readings import ranked_readings
 
 _MOST_CANDIDATES = 5
 _SAMPLE_LENGTH = 60
@@ -151,8 +152,6 @@ class _Verifier:
 
     def _in_order(self) -> Iterator[tuple[Charset, str]]:
         """Each encoding to try, with what the model says of it."""
-        from mojiscope.diagnose.readings import ranked_readings
-
         readings = self._readings or ranked_readings(self._index, self._favourite)
         fits = {self._favourite: "its bytes have that shape"} if self._favourite else {}
         if self._favourite and self._favourite.family is Family.MULTI_BYTE:

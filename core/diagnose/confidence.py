@@ -1,7 +1,5 @@
 """Whether a plan is sure: its result must be good text in itself, and the next different result far behind."""
 
-from typing import TYPE_CHECKING
-
 from mojiscope.charsets.table import UTF8, WINDOWS_1252, Family
 from mojiscope.codes import Code
 from mojiscope.diagnose.planner import Planned, prices_for
@@ -9,9 +7,8 @@ from mojiscope.diagnose.prices import GOOD_TEXT, SURE_MARGIN, Prices
 from mojiscope.history.model import AS_IT_STANDS, History
 from mojiscope.rules.binary import CONTROLS
 from mojiscope.unicode.characters import plural
-
-if TYPE_CHECKING:
-    from mojiscope.diagnose.explanation import Explanation
+lazy from mojiscope.diagnose.evidence import is_faint, is_thin
+lazy from mojiscope.diagnose.explanation import Explanation
 
 # In nats. docs/accuracy.md has what these give.
 _SURE_OF_DAMAGE = 7.0
@@ -71,9 +68,7 @@ def _is_far_fetched(history: History, planned: Planned) -> bool:
     return is_rare and lines < _FEW_LINES and lines < _SMALL_SHARE * planned.trial.lines
 
 
-def _rests_on_little(planned: Planned, best: "Explanation") -> bool:
-    from mojiscope.diagnose.evidence import is_thin
-
+def _rests_on_little(planned: Planned, best: Explanation) -> bool:
     return any(is_thin(history, best, planned.trial.lines) for history in best.histories)
 
 
@@ -81,20 +76,18 @@ def is_mere_guess(planned: Planned) -> bool:
     """Whether the plan is unsure, and all its mojibake too faint to tell someone who has not asked for a repair."""
     if not (planned.selection and planned.repair.has_mojibake and doubt_about(planned)):
         return False
-    from mojiscope.diagnose.evidence import is_faint
-
     best = planned.selection.best
     return all(is_faint(history, best) for history in best.histories if history.is_mojibake)
 
 
-def _is_table_of_letters(planned: Planned, best: "Explanation") -> bool:
+def _is_table_of_letters(planned: Planned, best: Explanation) -> bool:
     if best.has_words:
         return False
     expected = {UTF8, WINDOWS_1252, *prices_for(planned.document).labelled}
     return any(history.saved_as not in expected for history in best.histories)
 
 
-def _lead_needed(best: "Explanation", rival: "Explanation") -> float:
+def _lead_needed(best: Explanation, rival: Explanation) -> float:
     may_be_sound = rival.histories == (AS_IT_STANDS,) and not rival.unexplained_share
     is_everyday = all(history.is_everyday for history in best.histories)
     return _SURE_OF_DAMAGE if may_be_sound and not is_everyday else SURE_MARGIN

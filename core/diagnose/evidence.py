@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from mojiscope.charsets.table import UTF8
 from mojiscope.diagnose.proof import C1_CONTROL, has_word
@@ -10,9 +9,7 @@ from mojiscope.history.misreaders import misreader_for
 from mojiscope.history.model import AS_IT_STANDS, History, Wear
 from mojiscope.history.undo import is_flawless
 from mojiscope.language.oddness import is_odd, stray_letters
-
-if TYPE_CHECKING:
-    from mojiscope.diagnose.explanation import Explanation
+lazy from mojiscope.diagnose.explanation import Explanation
 
 Changes = Sequence[tuple[str, str]]  # distinct tokens, before and after
 
@@ -34,7 +31,7 @@ def is_only_wear(history: History, changes: Changes) -> bool:
     return history.wear is not Wear.NONE and bool(history.misreadings) and not _has_shape(history, changes)
 
 
-def is_thin(history: History, best: "Explanation", lines: int) -> bool:
+def is_thin(history: History, best: Explanation, lines: int) -> bool:
     """Whether it rests on a word or two, in a file of so many lines that is otherwise fine."""
     changes = _weak_changes(history, best)
     if not changes or sum(1 + _changed_count(*change) // _WORD_LENGTH for change in changes) >= _ENOUGH_WORDS:
@@ -46,7 +43,7 @@ def is_thin(history: History, best: "Explanation", lines: int) -> bool:
     return lines > _SHORT_FILE and (has_sound_words or is_slight)
 
 
-def is_faint(history: History, best: "Explanation") -> bool:
+def is_faint(history: History, best: Explanation) -> bool:
     """Whether the text as it stands shows too little damage to warn of, if the plan is unsure too."""
     if not (changes := _weak_changes(history, best)):
         return False
@@ -62,7 +59,7 @@ def is_faint(history: History, best: "Explanation") -> bool:
     return sum(1 + _changed_count(*change) // _WORD_LENGTH for change in healed) < _ENOUGH_WORDS
 
 
-def _weak_changes(history: History, best: "Explanation") -> Changes:
+def _weak_changes(history: History, best: Explanation) -> Changes:
     """Empty if anything but the language model shows that the text is damaged."""
     if history.saved_as is not UTF8 or not history.misreadings:
         return ()
@@ -75,7 +72,7 @@ def _weak_changes(history: History, best: "Explanation") -> Changes:
     return () if any(_has_shape(other, _changes_by(other, best)) for other in kin) else changes
 
 
-def _changes_by(history: History, best: "Explanation") -> Changes:
+def _changes_by(history: History, best: Explanation) -> Changes:
     taken = [number for number, own in enumerate(best.token_histories) if own == history]
     return changes_of([best.standing[number] for number in taken], [best.texts[number] for number in taken])
 

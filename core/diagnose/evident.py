@@ -24,6 +24,7 @@ from mojiscope.language.model import model
 from mojiscope.language.oddness import is_ordinary
 from mojiscope.language.typography import shape_of
 from mojiscope.unicode.vector import np
+lazy from mojiscope.diagnose.search import explain
 
 # So many tokens or bytes beyond ASCII are enough to judge by.
 _LEAST_TOKENS, _LEAST_BYTES = 5, 30
@@ -97,7 +98,7 @@ def _is_close(best: Explanation, rival: Explanation, prices: Prices) -> bool:
     if rival.cost - best.cost < _LEAD:
         return True
     is_commoner = prices.of(rival.histories[0]) < prices.of(best.histories[0])
-    return is_commoner and sum(map(str.__ne__, best.texts, rival.texts)) < _SEVERAL_WORDS
+    return is_commoner and sum(map(str.__ne__, best.texts, rival.texts, strict=False)) < _SEVERAL_WORDS
 
 
 def _roughly_ranked(phrases: list[bytes], prices: Prices) -> list[tuple[float, Charset]]:
@@ -146,8 +147,6 @@ def has_other_history(leads: Sequence[Lead], evident: Evident, prices: Prices) -
         return bool(samples)
     if not (suspects := [samples[words] for words in _suspects_among(list(samples), history)]):
         return False
-    from mojiscope.diagnose.search import explain
-
     choice = explain([*sample_of(suspects, _MOST_SUSPECTS), *evident.phrases], Scope(prices, (history,)))
     return choice.best.histories != (history,) or any(
         rival.cost - choice.best.cost < SURE_MARGIN for rival in choice.rivals

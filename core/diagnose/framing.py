@@ -17,6 +17,7 @@ from mojiscope.history.wrappings import Wrapping
 from mojiscope.rules.binary import control_count
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.utf16_region import wide_reading
+lazy from mojiscope.language.model import model
 
 _SHIFTS = {
     b"\x1b$B": "iso-2022-jp",
@@ -145,8 +146,6 @@ def _wrapped(facts: Facts, is_faulty: bool) -> Iterator[Frame]:
 
 
 def _ranked(facts: Facts, candidates: list[Frame], prices: Prices) -> list[Frame]:
-    from mojiscope.language.model import model
-
     document = facts.document
     data = document.source.read(document.start, document.start + _WEIGHED)
     narrow = [Frame(CHARSETS[name]) for name in _EVERYDAY.split()]

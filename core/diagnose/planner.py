@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from math import log
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from mojiscope.charsets.aliases import Choice
 from mojiscope.charsets.decoders import is_latin
@@ -22,9 +22,11 @@ from mojiscope.history.model import AS_IT_STANDS, History
 from mojiscope.history.repair import Repair
 from mojiscope.rules import ascii_region
 from mojiscope.rules.facts import MENDER_STEPS, Facts
-
-if TYPE_CHECKING:
-    from mojiscope.diagnose.choice import Choice as Selection
+lazy from mojiscope.diagnose.choice import Choice as Selection
+lazy from mojiscope.diagnose.confidence import doubt_about_mojibake
+lazy from mojiscope.diagnose.evident import evident_misreading, evident_reading, has_other_history
+lazy from mojiscope.diagnose.labelled import deciding_label
+lazy from mojiscope.diagnose.search import explain, seem_enough
 
 # The search is bounded: so many pages and lines at first, so many more lines after each trial, and so many trials.
 FIRST_PAGES, _FIRST_LINES, _FURTHER_LINES, _MOST_TRIALS = 64, 40, 16, 4
@@ -74,8 +76,6 @@ class Planner:
         return self._by_label(planned) if is_open and planned.selection else planned
 
     def _by_label(self, planned: Planned) -> Planned:
-        from mojiscope.diagnose.labelled import deciding_label
-
         document, pages = planned.document, self._all_pages(planned.document)
         if not (history := deciding_label(planned, pages, self._prices)):
             return planned
@@ -97,8 +97,6 @@ class Planner:
             repair = repair._replace(long_regions=Facts(document, repair=repair).long_regions())
         steps = plan.fixes & MENDER_STEPS | {Code.MOJIBAKE}
         if not plan.histories and (Code.MOJIBAKE in plan.fixes or plan.fixes & NEAR_MOJIBAKE):
-            from mojiscope.diagnose.confidence import doubt_about_mojibake
-
             planned = self._search(document, repair, steps, finds_readings=False)
             return planned.repair._replace(doubt=doubt_about_mojibake(planned))
         return self._calibrated(document, repair, steps, self._required(document))
@@ -145,8 +143,6 @@ class Planner:
         data = document.joined(self._first_pages(document))
         if b"\0" in data or is_valid(data):
             return None
-        from mojiscope.diagnose.evident import evident_reading, has_other_history
-
         if not (evident := evident_reading(data, self._prices)):
             return None
         repair, pages = Repair(evident.choice.best.histories), self._all_pages(document)
@@ -160,7 +156,7 @@ class Planner:
 
     def _evidently_misread(
         self, document: Document, repair: Repair, trial: Trial, scope: Scope
-    ) -> "tuple[list[bytes], Selection] | None":
+    ) -> tuple[list[bytes], Selection] | None:
         """A long file that is everyday mojibake all through. What that leaves odd is looked at afterwards."""
         if document.page_count <= _FEW_PAGES or document.charset is not UTF8:
             return None
@@ -170,8 +166,6 @@ class Planner:
             or not any(one.is_odd for one in trial.leads)
         ):
             return None
-        from mojiscope.diagnose.evident import evident_misreading
-
         return evident_misreading(document.joined(self._first_pages(document)), trial.leads, scope.prices)
 
     def _search(
@@ -205,8 +199,6 @@ class Planner:
         for _ in range(_MOST_TRIALS):
             leads = [lead for lead in trial.leads if lead.data not in lines and (lead.is_odd or not lines)]
             if any(lead.is_odd or is_eager for lead in leads):
-                from mojiscope.diagnose.search import explain, seem_enough
-
                 further = sample_of(leads, _FURTHER_LINES if lines else _FIRST_LINES)
                 lines += further
                 priced = scope._replace(prices=self._prices_for(trial, len(lines)))
@@ -248,8 +240,6 @@ class Planner:
             return even._replace(
                 histories=tuple(sorted(ordered, key=lambda history: history != AS_IT_STANDS))
             )
-        from mojiscope.diagnose.search import explain
-
         best = explain(lines, Scope(Prices(), ordered, finds_readings=False, finds_mojibake=False)).best
         return even._replace(
             histories=best.histories, line_costs=best.line_costs, language_costs=best.language_costs

@@ -1,7 +1,7 @@
 """From what the user has asked for to a converter, by way of the planner where that is needed."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from mojiscope.charsets.aliases import Choice
 from mojiscope.conversion.converter import Converter
@@ -15,19 +15,18 @@ from mojiscope.document.source import Source
 from mojiscope.rules.facts import Facts
 from mojiscope.scan.examine import refusal
 from mojiscope.system.parallel import apart
-
-if TYPE_CHECKING:
-    from mojiscope.history.repair import Repair
+lazy from mojiscope.diagnose.planner import Planner
+lazy from mojiscope.diagnose.story import ALWAYS_FIXED, tell
+lazy from mojiscope.diagnose.verdict import NOT_TEXT, is_data
+lazy from mojiscope.history.repair import Repair
 
 # Converting a larger file takes memory of its own, which is not to come on top of the planner's.
 _LARGE = 2 << 20
 
 
-def repair_for(document: Document, plan: Plan, progress: Progress = lambda done: None) -> "Repair | None":
+def repair_for(document: Document, plan: Plan, progress: Progress = lambda done: None) -> Repair | None:
     if not plan.needs_planner or refusal(document):
         return None
-    from mojiscope.diagnose.planner import Planner
-
     plan.validate(document)
     return Planner(document, plan, progress=progress).settle()
 
@@ -35,7 +34,7 @@ def repair_for(document: Document, plan: Plan, progress: Progress = lambda done:
 def converter_with(
     document: Document,
     plan: Plan,
-    repair: "Repair | None",
+    repair: Repair | None,
     *,
     nearsighted: bool = False,
     counts_remaining: bool = False,
@@ -62,10 +61,6 @@ def _load_fast_paths() -> None:
 
 
 def plan_mend(source: Source, given: Settings, progress: Progress = lambda done: None) -> Mend:
-    from mojiscope.diagnose.planner import Planner
-    from mojiscope.diagnose.story import ALWAYS_FIXED, tell
-    from mojiscope.diagnose.verdict import NOT_TEXT, is_data
-
     document, whole = (
         Document(source, given.source),
         Verdict(Diagnosis.CLEAN, "No encoding damage was found."),
@@ -78,7 +73,7 @@ def plan_mend(source: Source, given: Settings, progress: Progress = lambda done:
             Verdict(Diagnosis.NOT_TEXT, NOT_TEXT, doubt=NOT_TEXT), converter_for(document, given.plan)
         )
 
-    def diagnose(progress: Progress) -> tuple[Verdict, "Repair", int]:
+    def diagnose(progress: Progress) -> tuple[Verdict, Repair, int]:
         planned = Planner(document, given.plan, progress=progress).diagnose()
         return tell(planned, document) or whole, planned.repair, planned.trial.lines_beyond_ascii
 

@@ -14,6 +14,7 @@ from mojiscope.conversion.proposing import proposal_for
 from mojiscope.document.pages import Block, Document
 from mojiscope.rules.facts import Facts
 from mojiscope.unicode.characters import category, has_glyph
+lazy from mojiscope.language.model import model
 
 # On either side, in which the same word is sought whole. Fewer where they must be mended first.
 _NEARBY_PAGES, _MENDED_PAGES = 128, 24
@@ -60,8 +61,6 @@ def replacements_for(source: Block, left: str, right: str, facts: Facts) -> list
 
 def likely_readings(data: bytes) -> list[Charset]:
     """The encodings in which some bytes are valid, by how much like language they then are. One for each text."""
-    from mojiscope.language.model import model
-
     readings: dict[str, Charset] = {}
     for charset in CHARSETS.values():
         text = decoder_for(charset).decode(data)
@@ -115,8 +114,6 @@ def _guesses(source: Block, left: str, right: str, facts: Facts) -> Iterator[Rep
     is_cut = _is_cut(source)
     if not (is_cut or source.text in ("\ufffd", "?")):
         return
-    from mojiscope.language.model import model
-
     nearby, completions = _text_around(source.start, facts), _completions(source) if is_cut else set()
 
     def fits(character: str) -> bool:

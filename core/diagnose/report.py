@@ -18,6 +18,7 @@ from mojiscope.scan.queries import in_order
 from mojiscope.scan.scanner import build_index, position_finder
 from mojiscope.scan.severity import finding_severity, totals_by_severity
 from mojiscope.unicode.characters import hex_bytes, plural
+lazy from mojiscope.document.csv_positions import CsvPositions, delimiter_of
 
 _MOST_BYTES_SPELLED = 32
 # Enough findings to judge by, however few are listed.
@@ -147,8 +148,6 @@ class Report:
 
 
 def _cell_finder(document: Document) -> Callable[[int], tuple[int, int] | None]:
-    from mojiscope.document.csv_positions import CsvPositions, delimiter_of
-
     if not (delimiter := delimiter_of(document)):
         return lambda offset: None
     cells = CsvPositions(document, delimiter)

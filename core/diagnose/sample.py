@@ -8,6 +8,7 @@ from mojiscope.document.pages import spread
 from mojiscope.history.pieces import LOST, Edit
 from mojiscope.history.undo import CUT_SHORT, is_flawless
 from mojiscope.language.oddness import odd_runs, odd_runs_and_strays
+lazy from mojiscope.diagnose.good_text import excesses
 
 _LONGEST_LINE = 160  # bytes
 _THINNED_AT, _MOST_LEADS, _MOST_ORDINARY = 2000, 300, 40
@@ -163,8 +164,6 @@ def _telling(leads: list[Lead], most: int) -> list[Lead]:
     """The worst with a new byte, since two encodings may differ in just one. Then the worst, then any."""
     if len(leads) <= most:
         return leads
-    from mojiscope.diagnose.good_text import excesses
-
     scored = zip(excesses(list(map(_odd_words, leads))), leads, strict=True)
     ranked = [lead for _, lead in sorted(scored, key=lambda pair: (pair[0], pair[1].data), reverse=True)]
     chosen, seen = dict[Lead, None](), set(_ASCII)

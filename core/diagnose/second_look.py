@@ -8,6 +8,8 @@ from mojiscope.conversion.plan import Plan
 from mojiscope.conversion.settings import Settings
 from mojiscope.document.pages import Document
 from mojiscope.rules.model import Remedy, Setting
+lazy from mojiscope.diagnose.planner import Planner
+lazy from mojiscope.diagnose.story import tell
 
 
 class SampledPlan(NamedTuple):
@@ -16,9 +18,6 @@ class SampledPlan(NamedTuple):
 
     def objection_to(self, settings: Settings) -> Objection | None:
         """None also if the user has since chosen otherwise."""
-        from mojiscope.diagnose.planner import Planner
-        from mojiscope.diagnose.story import tell
-
         if not all(map(settings.has, self.remedies)):
             return None
         whole = tell(Planner(self.document, Plan()).diagnose(), self.document)

@@ -1,7 +1,6 @@
 """A plan, told in plain words and spelled as settings."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from mojiscope.charsets.table import UTF8, Charset, Family
 from mojiscope.codes import Cause, Code
@@ -15,9 +14,7 @@ from mojiscope.history.model import AS_IT_STANDS, History, everyday_name
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Remedy, Setting
 from mojiscope.unicode.characters import plural
-
-if TYPE_CHECKING:
-    from mojiscope.diagnose.explanation import Explanation
+lazy from mojiscope.diagnose.explanation import Explanation
 
 # What `mend` fixes unasked, beside the histories.
 ALWAYS_FIXED = {
@@ -126,7 +123,7 @@ def _history_steps(planned: Planned) -> Iterator[Step]:
         yield Step(code, f"{sentence}{among}: {count:,} of {plural(trial.lines, 'line')}{looked}", count)
 
 
-def _told(history: History, planned: Planned, explanation: "Explanation | None") -> str:
+def _told(history: History, planned: Planned, explanation: Explanation | None) -> str:
     languages = dict(zip(explanation.histories, explanation.languages, strict=True)) if explanation else {}
     # A history works on the text as UTF-8, whatever the file itself was last saved in.
     outer = planned.repair.wrapping.charset if planned.repair.wrapping else planned.document.charset

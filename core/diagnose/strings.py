@@ -11,6 +11,8 @@ from mojiscope.history.misreaders import Misreader, misreader_for
 from mojiscope.history.model import History, Misreading
 from mojiscope.language.oddness import is_odd, stray_letters
 from mojiscope.language.outlines import has_plain_outline, looks_right
+lazy from mojiscope.diagnose.planned_strings import as_planned
+lazy from mojiscope.language.model import model
 
 _SEVERAL = 3  # characters of UTF-8, which chance does not give
 _USUAL_MISREADING, _USUAL_ORIGINAL, _LEAD = 5.0, 4.0, 5.0  # nats
@@ -53,8 +55,6 @@ def _on_a_closer_look(text: str, undone: str) -> str:
         return readings.pop()
     if not (is_in_doubt or _may_be_misread(undone)):
         return undone
-    from mojiscope.diagnose.planned_strings import as_planned
-
     return as_planned(text if is_in_doubt or WINDOWS.bytes_of(undone) else undone)
 
 
@@ -108,8 +108,6 @@ def _has_better_reading(words: str) -> bool:
     texts = [text for text in histories if "\ufffd" not in text and not _GARBAGE.search(text)]
     if not texts:
         return False
-    from mojiscope.language.model import model
-
     own, *others = model().best_costs([words, *texts]).tolist()
     return any(
         own - cost > Prices().of(histories[text]) + _LEAD for text, cost in zip(texts, others, strict=True)

@@ -19,6 +19,7 @@ from mojiscope.history.undo import CUT, is_flawless, undo
 from mojiscope.rules.controls import JOINING_BOM
 from mojiscope.system.parallel import ordered_map
 from mojiscope.unicode.bulk import vectors_are_ready_for
+lazy from mojiscope.unicode.vector import around_high_bytes, count_high_lines, count_newlines
 
 _MOST_DOUBTS = 20
 _NON_ASCII_LINE = re.compile(rb"[\x80-\xff][^\r\n]*")
@@ -43,7 +44,7 @@ class Trial(NamedTuple):
     opening: frozenset[History] = frozenset()
     closing: frozenset[History] = frozenset()
 
-    def then(self, later: "Trial") -> "Trial":
+    def then(self, later: Trial) -> Trial:
         return Trial(
             self.lines + later.lines,
             self.lines_beyond_ascii + later.lines_beyond_ascii,
@@ -160,8 +161,6 @@ def _by_edits(data: bytes, edits: list[Edit]) -> Result:
 def _without_long_ascii(data: bytes) -> bytes:
     if not vectors_are_ready_for(data):
         return data
-    from mojiscope.unicode.vector import around_high_bytes
-
     return around_high_bytes(data)
 
 
@@ -209,8 +208,6 @@ def _on_lines(mender: Mender, data: bytes, result: Result, leads: Leads, *, is_a
 def _line_counts(data: bytes) -> tuple[int, int]:
     """Of line ends, and of lines with a byte beyond ASCII."""
     if vectors_are_ready_for(data):
-        from mojiscope.unicode.vector import count_high_lines, count_newlines
-
         return sum(count_newlines(data)), count_high_lines(data)
     marks = data.translate(_MARKS, _WITHIN_A_LINE)
     pairs = data.count(b"\r\n") if b"\r" in data else 0

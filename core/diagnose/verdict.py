@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from mojiscope.charsets.aliases import Choice
 from mojiscope.charsets.table import CHARSETS, UTF8, Family, supersets
@@ -17,9 +16,15 @@ from mojiscope.rules.surroundings import first_line
 from mojiscope.scan.examine import SIEVE_SIZE, Examiner, describe, refusal
 from mojiscope.scan.index import Index
 from mojiscope.scan.queries import by_page
-
-if TYPE_CHECKING:
-    from mojiscope.diagnose.planner import Planned
+lazy from mojiscope.conversion.plan import Plan
+lazy from mojiscope.diagnose.confidence import is_mere_guess
+lazy from mojiscope.diagnose.framing import frames
+lazy from mojiscope.diagnose.planner import Planned, Planner
+lazy from mojiscope.diagnose.prices import Prices
+lazy from mojiscope.diagnose.story import tell
+lazy from mojiscope.document.csv_positions import delimiter_of
+lazy from mojiscope.history.escapes import Unescaped, has_escapes
+lazy from mojiscope.language.oddness import is_ordinary
 
 # Of a large file: the pages with findings, those that the sieve suspects, and any.
 _PAGES_OF_EACH_KIND = 96
@@ -68,23 +73,16 @@ def _telling_pages(index: Index) -> list[int]:
 
 
 def _looks_odd(index: Index, pages: list[int]) -> bool:
-    from mojiscope.history.escapes import Unescaped, has_escapes
-
     document = index.document
     is_escaped = has_escapes(document)
     for page in map(document.page, pages if is_escaped or not index.is_ascii else ()):
         text = Unescaped(page.text.encode()).data.decode() if is_escaped else page.text
-        if not text.isascii():
-            from mojiscope.language.oddness import is_ordinary
-
-            if not is_ordinary(text):
-                return True
+        if not text.isascii() and not is_ordinary(text):
+            return True
     return False
 
 
 def _planned(examiner: Examiner, index: Index, pages: list[int]) -> Verdict | None:
-    from mojiscope.diagnose.story import tell
-
     document = examiner.document
     if is_data(examiner.facts):
         return Verdict(Diagnosis.NOT_TEXT, NOT_TEXT) if index.total.invalid or index.counts else None
@@ -96,12 +94,8 @@ def _planned(examiner: Examiner, index: Index, pages: list[int]) -> Verdict | No
     return verdict
 
 
-def _unasked(document: Document, pages: list[int]) -> "Planned":
+def _unasked(document: Document, pages: list[int]) -> Planned:
     """A guess that `mend` would offer is no ground for a warning."""
-    from mojiscope.conversion.plan import Plan
-    from mojiscope.diagnose.confidence import is_mere_guess
-    from mojiscope.diagnose.planner import Planner
-
     planner = Planner(document, Plan(), pages)
     planned = planner.diagnose()
     return planner.diagnose(finds_mojibake=False) if is_mere_guess(planned) else planned
@@ -129,16 +123,11 @@ def is_data(facts: Facts) -> bool:
     """Full of control bytes, and not because it is UTF-16 in disguise."""
     if not looks_like_data(facts):
         return False
-    from mojiscope.diagnose.framing import frames
-    from mojiscope.diagnose.prices import Prices
-
     return not any(frame.is_good_text for frame in frames(facts, Prices())[:1])
 
 
 def _against_the_choice(document: Document, index: Index, own: Verdict | None) -> Verdict | None:
     """What the file is, if that is not what the user took it for."""
-    from mojiscope.diagnose.story import tell
-
     charset, unchosen = document.charset, Document(document.source)
     planned = _unasked(unchosen, _telling_pages(index))
     verdict = tell(planned, unchosen)
@@ -195,8 +184,6 @@ def with_bom_mentioned(verdict: Verdict, document: Document) -> Verdict:
 
 
 def _about_the_bom(document: Document) -> str:
-    from mojiscope.document.csv_positions import delimiter_of
-
     start = "The file starts with a BOM"
     if document.charset is not UTF8:
         return f"{start}."

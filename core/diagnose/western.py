@@ -10,6 +10,7 @@ from mojiscope.history.misreaders import misreader_for
 from mojiscope.history.model import History, Misreading
 from mojiscope.language.oddness import stray_letters
 from mojiscope.language.outlines import looks_right
+lazy from mojiscope.language.model import model
 
 WINDOWS = misreader_for(WINDOWS_1252)
 _LATIN9 = CHARSETS["iso-8859-15"]
@@ -50,7 +51,5 @@ def _may_be_latin9(text: str, undone: str) -> bool:
 
 @lru_cache(maxsize=1 << 10)
 def _lead_of(text: str, other: str) -> float:
-    from mojiscope.language.model import model
-
     own, others = model().best_costs([text, other]).tolist()
     return float(others - own)

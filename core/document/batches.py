@@ -37,7 +37,7 @@ class Batch(NamedTuple):
         (line, column), own_line = self.before.position, position.line - 1
         return Position(line + own_line - 1, position.column + (column - 1 if own_line == 1 else 0))
 
-    def up_to(self, offset: int) -> "Batch":
+    def up_to(self, offset: int) -> Batch:
         """Only the whole lines before an offset."""
         document = self.document
         data = document.source.read(0, offset)

@@ -2,12 +2,9 @@
 
 from bisect import bisect_right
 from collections import deque
-from typing import Generic, TypeVar
-
-Total = TypeVar("Total")
 
 
-class Waypoints(Generic[Total]):
+class Waypoints[Total]:
     def __init__(self, start: int, zero: Total) -> None:
         self.offsets, self.totals = [start], [zero]
         self._recent: deque[tuple[int, Total]] = deque(maxlen=64)

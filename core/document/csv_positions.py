@@ -24,7 +24,7 @@ class CsvPosition(NamedTuple):
     field: int = 1
     state: str = _FIELD_START
 
-    def then(self, later: "CsvPosition") -> "CsvPosition":
+    def then(self, later: CsvPosition) -> CsvPosition:
         field = later.field if later.record > 1 else self.field + later.field - 1
         return CsvPosition(self.record + later.record - 1, field, later.state)
 

@@ -3,10 +3,13 @@
 import os
 from collections.abc import Callable
 
+lazy from editorconfig import EditorConfigError, get_properties
+
 from mojiscope.charsets.aliases import Choice, find, resolve
 from mojiscope.document.pages import Document
 from mojiscope.document.source import Source
 from mojiscope.errors import Problem
+lazy from mojiscope.document.labels import find_labels
 
 DECLARED = "declared"
 # How to read any one file. None is by its BOM, else as UTF-8.
@@ -22,8 +25,6 @@ def chooser_for(name: str | None) -> Chooser:
 
 def declared(source: Source) -> Choice | None:
     """By its BOM or its own label, else by .editorconfig."""
-    from mojiscope.document.labels import find_labels
-
     document = Document(source)
     if document.reading.bom:
         return None
@@ -37,8 +38,6 @@ def declared(source: Source) -> Choice | None:
 
 
 def _by_editorconfig(path: str) -> Choice | None:
-    from editorconfig import EditorConfigError, get_properties
-
     try:
         name = get_properties(os.path.abspath(path)).get("charset", "unset")
     except (EditorConfigError, UnicodeError) as error:

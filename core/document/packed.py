@@ -2,7 +2,6 @@
 
 import io
 import os
-import sys
 from collections.abc import Callable
 from importlib import import_module
 from typing import Any, NamedTuple
@@ -21,11 +20,10 @@ class Packing(NamedTuple):
     suffixes: tuple[str, ...]
 
 
-_ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 _PACKINGS = {
     b"\x1f\x8b\x08": Packing("gzip", "gzip", (".gz",)),
     b"\xfd7zXZ\0": Packing("xz", "lzma", (".xz",)),
-    b"\x28\xb5\x2f\xfd": Packing("zstd", _ZSTD, (".zst", ".zstd")),
+    b"\x28\xb5\x2f\xfd": Packing("zstd", "compression.zstd", (".zst", ".zstd")),
     **{b"BZh%d%s" % (level, start): Packing("bzip2", "bz2", (".bz2",))
        for level in range(1, 10) for start in (b"1AY&SY", b"\x17rE8P\x90")},
 }  # fmt: skip

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, wraps
-from typing import Any, TypeVar
+from typing import Any
 
 from mojiscope.charsets.aliases import Choice
 from mojiscope.charsets.bom_rules import HEAD, Reading, choose_reading
@@ -18,13 +18,12 @@ STRETCH_PAGES = 512
 
 # The offsets at which some bytes start and end.
 Span = tuple[int, int]
-Result = TypeVar("Result")
 
 
 class Block:
     """Bytes that begin and end on character boundaries. A page is the smallest block between two seams."""
 
-    def __init__(self, document: "Document", start: int, data: bytes) -> None:
+    def __init__(self, document: Document, start: int, data: bytes) -> None:
         self.document, self.start, self.data = document, start, data
         self.end = start + len(data)
         self.state = document.seams.state_at(start)
@@ -61,7 +60,7 @@ class Block:
         start, end = self._locate(first, after)
         return self.start + start, self.start + end
 
-    def part(self, start: int, end: int) -> "Block":
+    def part(self, start: int, end: int) -> Block:
         if (start, end) == (self.start, self.end):
             return self
         return Block(self.document, start, self.data[start - self.start : end - self.start])
@@ -132,7 +131,7 @@ class Document:
         return self.page(0)
 
 
-def per_document(function: Callable[[Document], Result]) -> Callable[[Document], Result]:
+def per_document[Result](function: Callable[[Document], Result]) -> Callable[[Document], Result]:
     """Like `cache`, but the result goes when the document does."""
 
     @wraps(function)

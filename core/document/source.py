@@ -3,6 +3,7 @@
 import os
 import stat
 from typing import IO
+lazy from tempfile import TemporaryFile
 
 from mojiscope.charsets.table import Charset
 from mojiscope.errors import Problem
@@ -113,8 +114,6 @@ class Spool:
 
     def __init__(self, name: str, pipe: int = -1) -> None:
         """Without a pipe, it is filled by `add`."""
-        from tempfile import TemporaryFile
-
         self.name, self.pipe = name, pipe
         self._file = TemporaryFile()  # noqa: SIM115 (lives as long as its sources)
 

@@ -6,6 +6,7 @@ from mojiscope.charsets.decoders import undefined_bytes
 from mojiscope.charsets.table import Family
 from mojiscope.document.pages import Block
 from mojiscope.unicode.bulk import vectors_are_ready_for
+lazy from mojiscope.unicode.vector import count_newlines, count_utf8
 
 # Below this, importing NumPy costs more than it saves.
 VECTOR_SIZE = 24 << 20
@@ -37,7 +38,7 @@ class Tally(NamedTuple):
         """Where the next character stands."""
         return Position(self.line_ends + 1, self.tail + 1)
 
-    def then(self, later: "Tally") -> "Tally":
+    def then(self, later: Tally) -> Tally:
         return Tally(
             self.code_points + later.code_points,
             self.invalid + later.invalid,
@@ -69,8 +70,6 @@ def tally(block: Block, *, lines: bool = True, plainly: bool = False) -> Tally:
     uses_vectors = vectors_are_ready_for(data) if plainly else is_worth_vectors(block)
     if not (data and (is_utf8 or is_single_byte) and uses_vectors):
         return tally_text(*block.replaced())
-    from mojiscope.unicode.vector import count_utf8
-
     if is_single_byte:
         invalid = sum(data.count(byte) for byte in undefined_bytes(document.charset) if byte in data)
         code_points = len(data) - invalid
@@ -94,8 +93,6 @@ def tally_lines(block: Block) -> Tally:
 
 
 def _line_tally(block: Block) -> Tally:
-    from mojiscope.unicode.vector import count_newlines
-
     data = block.data
     line_start = data.rfind(b"\n") + 1
     line_start = data.rfind(b"\r", line_start) + 1 or line_start

@@ -19,6 +19,7 @@ from mojiscope.history.signs import Signs
 from mojiscope.history.spans import edit_count, edits_in
 from mojiscope.history.undo import undo_flawlessly
 from mojiscope.language.oddness import is_odd
+lazy from mojiscope.history.weighing import Weighing
 
 _LINE = re.compile(rb"(?<![^\r\n])[^\r\n\x80-\xff]*+[\x80-\xff][^\r\n]*")
 _REST_OF_LINE = re.compile(rb"[^\r\n]*")
@@ -155,8 +156,6 @@ class LineMender:
 
     def _weighed(self, lines: list[re.Match[bytes]], known: dict[int, History]) -> Iterator[Edit]:
         """`known` has the histories of the other lines, by where they start."""
-        from mojiscope.history.weighing import Weighing
-
         weighing, language_costs = (
             Weighing([line[0] for line in lines], self._options),
             self._repair.language_costs,

@@ -90,7 +90,7 @@ class Misreader:
         )
 
     @cached_property
-    def _encoding_map(self) -> "_EncodeCharMap":
+    def _encoding_map(self) -> _EncodeCharMap:
         # Where a page spells ASCII twice, the ASCII byte is the one that was meant.
         upper = "".join("\ufffe" if character.isascii() else character for character in self.table[0x80:])
         return codecs.charmap_build(self.table[:0x80] + upper)

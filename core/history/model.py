@@ -63,7 +63,7 @@ class History(NamedTuple):
         western = (LATIN1, WINDOWS_1252)
         return self.original is UTF8 and all(step.read_as in western for step in self.misreadings)
 
-    def and_before(self, misreading: Misreading) -> "History":
+    def and_before(self, misreading: Misreading) -> History:
         return self._replace(misreadings=(*self.misreadings, misreading))
 
     @property

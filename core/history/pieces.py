@@ -28,7 +28,7 @@ class Edit(NamedTuple):
     def is_doubtful(self) -> bool:
         return self.margin < DOUBTFUL
 
-    def moved(self, distance: int) -> "Edit":
+    def moved(self, distance: int) -> Edit:
         return Edit(self.start + distance, self.end + distance, *self[2:])
 
 

@@ -1,15 +1,13 @@
 """What is believed of a file's damage: all that is needed to mend any one page of it."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from mojiscope.charsets.bom_rules import Reading
 from mojiscope.charsets.table import UTF8, Charset
 from mojiscope.document.pages import Document
 from mojiscope.history.model import AS_IT_STANDS, History
-
-if TYPE_CHECKING:
-    from mojiscope.history.utf16_regions import Region
-    from mojiscope.history.wrappings import Wrapping
+lazy from mojiscope.history.utf16_regions import Region
+lazy from mojiscope.history.wrappings import Wrapping
 
 
 class Repair(NamedTuple):

@@ -3,13 +3,10 @@
 import re
 from collections.abc import Collection
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from mojiscope.charsets.table import Charset
 from mojiscope.history.misreaders import misreader_for
-
-if TYPE_CHECKING:
-    from mojiscope.unicode.vector import Mask
+lazy from mojiscope.unicode.vector import Mask, characters_at, code_points, count_utf8, np, pairs_led_by
 
 # From this many bytes on, NumPy finds them sooner than a pattern does.
 _BULK = 1 << 14
@@ -45,8 +42,6 @@ class Signs:
         return places
 
     def _places_in_bulk(self, data: bytes) -> list[int] | None:
-        from mojiscope.unicode.vector import characters_at, count_utf8, np, pairs_led_by
-
         if count_utf8(data)[1]:
             return None
         places = pairs_led_by(data, self._first_bytes)
@@ -63,9 +58,7 @@ class Signs:
         return {character.encode()[0] for leads, _ in self._classes for character in leads}
 
     @cached_property
-    def _tables(self) -> "list[list[Mask]]":
-        from mojiscope.unicode.vector import code_points, np
-
+    def _tables(self) -> list[list[Mask]]:
         return [
             [np.bincount(code_points(members), minlength=1 << 16) > 0 for members in pair]
             for pair in self._classes

@@ -14,6 +14,7 @@ from mojiscope.history.model import AS_IT_STANDS, History, Wear
 from mojiscope.history.pieces import LOST, Edit
 from mojiscope.history.undo import LEFTOVER, is_flawless, undo
 from mojiscope.language.oddness import is_odd
+lazy from mojiscope.unicode.vector import count_high_runs
 
 _LONGEST_CACHED = 64
 
@@ -45,8 +46,6 @@ def edits_in(data: bytes, offset: int, history: History, margin: float) -> list[
 def edit_count(data: bytes, history: History) -> int:
     """Of bytes that the history explains in full."""
     if history.is_self_evident and history.saved_as is UTF8:
-        from mojiscope.unicode.vector import count_high_runs
-
         return count_high_runs(data)
     runs = _run_pattern(history).findall(data)
     if history.is_self_evident:

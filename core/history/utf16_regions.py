@@ -159,7 +159,7 @@ class Regions:
             if found[1]
         ]
         total = 0.0
-        for total_so_far in accumulate(map(gain, [unit, *ends], ends)):
+        for total_so_far in accumulate(map(gain, [unit, *ends], ends, strict=False)):
             if (total := min(max(total, total_so_far), _DECISIVE)) == _DECISIVE:
                 break
         total -= _ENTERING[charset]

@@ -150,7 +150,7 @@ class Weighing:
 
     def line_costs(self, weights: Costs) -> Costs:
         """By line, history and language, with a weight for each token. A line at a time takes little memory."""
-        lines = map(slice, self._line_starts, [*self._line_starts[1:], None])
+        lines = map(slice, self._line_starts, [*self._line_starts[1:], None], strict=True)
         sums = [
             weights[line] @ self.token_costs(tokens=line).reshape(len(weights[line]), -1) for line in lines
         ]

@@ -56,7 +56,7 @@ class Wrapping(NamedTuple):
         start = max(start, document.start)
         return self.unwrapped(document.source.read(start, end), document.source.read(end, end + 2))
 
-    def measured(self, document: Document) -> "Wrapping":
+    def measured(self, document: Document) -> Wrapping:
         blocks = map(document.block, document.block_ranges())
         lengths = (len(self._between(document, block.start, block.end)) for block in blocks)
         return self._replace(lengths=tuple(accumulate(lengths, initial=0)))

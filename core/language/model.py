@@ -148,7 +148,7 @@ class Model:
         """What each letter costs in a language that lacks it."""
         unseen = round((UNSEEN_LETTER + FOREIGN_LETTER) * STEPS_PER_NAT)
         is_known = rows < len(self._rarities)
-        return np.where(is_known, self._rarities.take(rows, mode="clip"), unseen).astype(np.int16)
+        return np.array(np.where(is_known, self._rarities.take(rows, mode="clip"), unseen), np.int16)
 
 
 @cache

@@ -13,6 +13,7 @@ from itertools import pairwise, starmap
 
 from mojiscope.language.typography import CONTROL, LETTERS, pair_cost, placement_cost, shape_of
 from mojiscope.language.words import folded
+lazy from mojiscope.language.sifting import sifted
 
 STEPS_PER_NAT = 4  # costs are stored as whole steps
 # The letters that single-byte pages have. Which of them stand side by side, and in one alphabet, is known.
@@ -119,10 +120,10 @@ def is_odd_pair(left: str, right: str) -> bool:
 
 
 def _is_odd(passage: str) -> bool:
-    if any(map(is_odd_pair, passage, passage[1:])):
+    if any(map(is_odd_pair, passage, passage[1:], strict=False)):
         return True
     signs = [shape_of(character).sign for character in passage]
-    return max(map(placement_cost, signs, signs[1:], signs[2:]), default=0) >= _ODD_PLACEMENT
+    return max(map(placement_cost, signs, signs[1:], signs[2:], strict=False), default=0) >= _ODD_PLACEMENT
 
 
 _is_odd_cached = lru_cache(maxsize=1 << 13)(_is_odd)
@@ -175,8 +176,6 @@ def stray_letters(text: Iterable[str]) -> set[str]:
 def odd_runs_and_strays(text: str) -> tuple[Iterator[re.Match[str]], set[str]]:
     if len(text) < (_LONG if "numpy" in sys.modules else _VERY_LONG):
         return odd_runs(text), stray_letters("".join(_RUN.findall(text)))
-    from mojiscope.language.sifting import sifted
-
     starts, letters = sifted(text)
     return _odd_among(filter(None, (_RUN.match(text, start) for start in starts)), text), stray_letters(
         letters

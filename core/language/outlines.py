@@ -40,7 +40,7 @@ def _has_plain_kinds(word: str) -> bool:
     if word in _plain or word in _lettered:
         return True
     kinds = f"{_SPACE}{word}{_SPACE}".encode()
-    if any(map(may_be_odd, kinds, kinds[1:], kinds[2:])):
+    if any(map(may_be_odd, kinds, kinds[1:], kinds[2:], strict=False)):
         return False
     if len(_plain) > _MOST_REMEMBERED:
         _plain.clear()

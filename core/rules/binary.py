@@ -77,7 +77,7 @@ def control_count(data: bytes) -> int:
     return len(data) - len(data.translate(None, CONTROLS))
 
 
-def container_in(head: bytes) -> "tuple[int, Container] | None":
+def container_in(head: bytes) -> tuple[int, Container] | None:
     """With the length of what shows it."""
     if not (head.startswith(_OPENINGS) or b"\0" in head):
         return None

@@ -63,7 +63,7 @@ _ODD_SPACES = _characters("\xa0\xad\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u
 _ZERO_WIDTH = _characters(DEFAULT_IGNORABLE) - _BIDI - _BOM - _ODD_SPACES
 
 _E, _W, _N = Severity
-CODES = {
+CODES: dict[Code, CodeInfo] = {
     Code.UNEXPECTED_CONTINUATION: CodeInfo(_E, "invalid", "UTF-8 byte 80–BF with no lead"),
     Code.TRUNCATED: CodeInfo(_E, "invalid", "a sequence cut short"),
     Code.OVERLONG: CodeInfo(_E, "invalid", "more bytes than the character needs"),

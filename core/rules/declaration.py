@@ -1,7 +1,7 @@
 """A charset label that contradicts the bytes of its own file."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from mojiscope.charsets.table import UTF8, Charset
 from mojiscope.codes import Code
@@ -11,9 +11,8 @@ from mojiscope.document.pages import Document
 from mojiscope.document.tally import Tally
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Advice, Finding, Remedy, Rule, Setting
-
-if TYPE_CHECKING:
-    from mojiscope.document.labels.model import Label
+lazy from mojiscope.document.compare import has_faults, reads_differently
+lazy from mojiscope.document.labels.model import Label
 
 
 def find_after_scan(total: Tally, facts: Facts) -> Iterator[Finding]:
@@ -37,9 +36,7 @@ def find_after_scan(total: Tally, facts: Facts) -> Iterator[Finding]:
                 yield Finding(label.start, length, Code.DECLARATION_MISMATCH, WrongLabel(label))
 
 
-def _is_contradicted(label: "Label", document: Document, total: Tally) -> bool:
-    from mojiscope.document.compare import has_faults, reads_differently
-
+def _is_contradicted(label: Label, document: Document, total: Tally) -> bool:
     charset, bom = document.charset, bool(document.reading.bom)
     if not label.text and (not label.form.is_required or label.is_right_for(charset, bom)):
         return False

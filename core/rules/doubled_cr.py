@@ -9,6 +9,7 @@ from mojiscope.document.tally import is_worth_vectors
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Advice, Finding, Remedy, Rule, Setting, Severity, finding_in
 from mojiscope.rules.surroundings import joined_across_pages
+lazy from mojiscope.unicode.vector import has_repeated
 
 _ADVICE = Advice(
     "This line ends with more than one CR before its LF, as when CRLF is written in text mode on Windows; "
@@ -50,8 +51,6 @@ def _occurs_in(utf8: bytes, block: Block) -> bool:
         return False
     if not is_worth_vectors(block):
         return b"\r\r\n" in utf8
-    from mojiscope.unicode.vector import has_repeated
-
     return has_repeated(utf8, ord("\r")) and b"\r\r\n" in utf8
 
 

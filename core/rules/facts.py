@@ -1,21 +1,19 @@
 """What the finders may need to know of the whole file, each part worked out when first asked for."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
+lazy from collections.abc import Iterator
 
 from mojiscope.charsets.table import UTF16BE, UTF16LE, Charset, Family
 from mojiscope.codes import Code
 from mojiscope.document.pages import Block, Document
 from mojiscope.document.seams import PAGE
 from mojiscope.rules.surroundings import Repeats
-
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from mojiscope.history.mender import Mender
-    from mojiscope.history.repair import Repair
-    from mojiscope.history.utf16_regions import Region, Regions
-    from mojiscope.rules.bidi_pairs import Pairing
+lazy from mojiscope.history.escapes import has_escapes
+lazy from mojiscope.history.mender import Mender
+lazy from mojiscope.history.repair import Repair
+lazy from mojiscope.history.utf16_regions import Region, Regions
+lazy from mojiscope.rules.bidi_pairs import Pairing
+lazy from mojiscope.rules.odd_space import yaml_indents
 
 END_MARK = "\x1a"
 # The codes that a Mender fixes, before the other rules see the text.
@@ -29,7 +27,7 @@ _NEAR_BLOCKS = 8
 
 class Facts:
     def __init__(
-        self, document: Document, *, nearsighted: bool = False, repair: "Repair | None" = None
+        self, document: Document, *, nearsighted: bool = False, repair: Repair | None = None
     ) -> None:
         """`nearsighted` follows UTF-16 regions and long lines only so far, for a screen that must not wait.
 
@@ -40,8 +38,6 @@ class Facts:
 
     @cached_property
     def has_escapes(self) -> bool:
-        from mojiscope.history.escapes import has_escapes
-
         return has_escapes(self.document)
 
     @cached_property
@@ -56,8 +52,6 @@ class Facts:
     @cached_property
     def odd_indent_count(self) -> int:
         """How many odd spaces stand in the indentation of a YAML file."""
-        from mojiscope.rules.odd_space import yaml_indents
-
         blocks = self.document.block_ranges()[: _NEAR_BLOCKS if self.is_nearsighted else None]
         return sum(len(yaml_indents(self.document.block(pages))) for pages in blocks)
 
@@ -70,37 +64,30 @@ class Facts:
         return Repeats(self.document, END_MARK)
 
     @cached_property
-    def bidi_pairing(self) -> "Pairing":
-        from mojiscope.rules.bidi_pairs import Pairing
-
+    def bidi_pairing(self) -> Pairing:
         return Pairing(self.document, _NEAR // PAGE if self.is_nearsighted else self.document.page_count)
 
-    def mender_for(self, steps: "frozenset[Code]") -> "Mender":
-        from mojiscope.history.mender import Mender
-        from mojiscope.history.repair import Repair
-
+    def mender_for(self, steps: frozenset[Code]) -> Mender:
         return Mender(self.document, self.repair or Repair(), steps, self.utf16_regions)
 
     @cached_property
-    def mender(self) -> "Mender":
+    def mender(self) -> Mender:
         """For the whole repair."""
         return self.mender_for(MENDER_STEPS)
 
-    def utf16_regions(self, page: Block) -> "list[Region]":
+    def utf16_regions(self, page: Block) -> list[Region]:
         bounds = self.document.start, self.document.size
         if self.is_nearsighted:
             near = page.start - page.start % _NEAR
             bounds = max(bounds[0], near - _NEAR_MARGIN), min(bounds[1], near + _NEAR + _NEAR_MARGIN)
         return self._regions_within(*bounds).overlapping(page.start, page.end)
 
-    def _regions_within(self, start: int, stop: int) -> "Regions":
-        from mojiscope.history.utf16_regions import Regions
-
+    def _regions_within(self, start: int, stop: int) -> Regions:
         if not self._regions or self._regions.bounds != (start, stop):
             self._regions = Regions(self.document, start, stop, self._opening_at(start))
         return self._regions
 
-    def _opening_at(self, offset: int) -> "Region | Charset | None":
+    def _opening_at(self, offset: int) -> Region | Charset | None:
         for region in self.repair.long_regions if self.repair else ():
             if region.start < offset < region.end:
                 return region
@@ -108,7 +95,7 @@ class Facts:
             return UTF16LE if self.document.charset.name.endswith("le") else UTF16BE
         return self.repair.opens_in if self.repair and not offset else None
 
-    def all_regions(self) -> "Iterator[Region]":
+    def all_regions(self) -> Iterator[Region]:
         """Of UTF-16, followed from the top as far as they are asked for."""
         document, last = self.document, None
         for start in range(0, document.size, _NEAR):
@@ -118,7 +105,7 @@ class Facts:
                 if region != last:
                     yield (last := region)
 
-    def long_regions(self) -> "tuple[Region, ...]":
+    def long_regions(self) -> tuple[Region, ...]:
         """Those in which a nearsighted look may begin."""
         return tuple(
             region

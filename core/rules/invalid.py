@@ -14,6 +14,7 @@ from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Advice, Finding, Remedy, Rule, Setting
 from mojiscope.unicode import utf8_table
 from mojiscope.unicode.characters import category, hex_bytes, name_of, named
+lazy from mojiscope.rules.widening import reads_the_same, remedy_by
 
 _MARK = re.compile(MARKS)
 # Whole sequences that the table of well-formed UTF-8 rules out. A decoder sees each as several faults.
@@ -172,8 +173,6 @@ def _legacy_advice(finding: Finding, data: bytes, document: Document) -> Advice:
 
 def _superset_advice(finding: Finding, document: Document) -> Advice | None:
     """For bytes that a wider encoding defines."""
-    from mojiscope.rules.widening import reads_the_same, remedy_by
-
     charset, state = document.charset, document.seams.state_at(finding.offset)
     ahead = document.source.read(finding.offset, finding.offset + LONGEST_SEQUENCE)
     second_best = None

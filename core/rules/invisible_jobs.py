@@ -8,6 +8,8 @@ import re
 from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
+lazy import lzma
+lazy from importlib.resources import files
 
 from mojiscope.rules.surroundings import first_line, last_line
 from mojiscope.unicode.characters import category
@@ -178,7 +180,4 @@ def flag_tags(before: str, run: str) -> str:
 @cache
 def _subdivisions() -> frozenset[str]:
     """The codes of ISO 3166-2, as the iso-codes project lists them. `tests/subdivisions.py` writes the file."""
-    import lzma
-    from importlib.resources import files
-
     return frozenset(lzma.decompress((files(__package__) / "subdivisions.xz").read_bytes()).decode().split())

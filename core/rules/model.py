@@ -2,15 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from enum import IntEnum, StrEnum
-from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from mojiscope.codes import Code
 from mojiscope.document.pages import Block, Document
 from mojiscope.document.tally import Tally
-
-if TYPE_CHECKING:
-    from mojiscope.rules.facts import Facts
-
+lazy from mojiscope.rules.facts import Facts
 
 SeverityWord = Literal["error", "warning", "note"]
 _SEVERITY_WORDS: tuple[SeverityWord, ...] = ("error", "warning", "note")
@@ -29,7 +26,7 @@ class Severity(IntEnum):
 class Detail(Protocol):
     """What a rule remembers of a finding in order to word it. It crosses processes, so it must pickle."""
 
-    def advice(self, finding: "Finding", facts: "Facts") -> "Advice": ...
+    def advice(self, finding: Finding, facts: Facts) -> Advice: ...
 
 
 class Finding(NamedTuple):
@@ -81,7 +78,7 @@ class Advice(NamedTuple):
     def for_commands(self) -> str:
         return f"{self.sentence.removesuffix('.')}: {self.remedy.option}" if self.remedy else self.sentence
 
-    def advice(self, finding: Finding, facts: "Facts") -> "Advice":
+    def advice(self, finding: Finding, facts: Facts) -> Advice:
         """Words that never vary serve as a finding's detail."""
         return self
 
@@ -90,17 +87,17 @@ class Rule(NamedTuple):
     """The hooks of one module, which names them `RULE`. The catalogue says when each is called."""
 
     # The findings of a page in order, each cut to the part that lies on it.
-    find: Callable[[Block, "Facts"], Iterable[Finding]] = lambda page, facts: ()
+    find: "Callable[[Block, Facts], Iterable[Finding]]" = lambda page, facts: ()
     # A finding that makes the file no text in this encoding at all.
     find_at_start: Callable[[Document], Finding | None] = lambda document: None
     # Findings that only the whole file can show.
-    find_after_scan: Callable[[Tally, "Facts"], Iterable[Finding]] = lambda total, facts: ()
+    find_after_scan: "Callable[[Tally, Facts], Iterable[Finding]]" = lambda total, facts: ()
     # A finding that reaches the end of its page, together with its parts on later pages.
-    whole: Callable[[Finding, "Facts"], Finding] = lambda finding, facts: finding
+    whole: "Callable[[Finding, Facts], Finding]" = lambda finding, facts: finding
     # Whether a block, also given as UTF-8, may hold a finding of this level that the sieve cannot see.
-    evades_sieve: Callable[[Block, bytes, "Facts", Severity], bool] = lambda block, utf8, facts, level: False
+    evades_sieve: "Callable[[Block, bytes, Facts, Severity], bool]" = lambda block, utf8, facts, level: False
     # How many of the file's findings are raised to warnings. None if all are.
-    count_raised: Callable[["Facts"], int | None] = lambda facts: None
+    count_raised: "Callable[[Facts], int | None]" = lambda facts: None
 
 
 def finding_in(

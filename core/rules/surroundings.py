@@ -1,13 +1,11 @@
 """Reading a little beyond a page, so that a finding never depends on where the page ends."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from mojiscope.document.pages import Block, Document
 from mojiscope.rules.model import Finding
-
-if TYPE_CHECKING:
-    from mojiscope.rules.facts import Facts
+lazy from mojiscope.rules.facts import Facts
 
 # How many characters away a neighbour may be: more than a sentence with its markup.
 REACH = 256
@@ -45,11 +43,11 @@ def first_line(text: str) -> str:
 
 
 def joined_across_pages(
-    find: "Callable[[Block, Facts], Iterable[Finding]]",
-) -> "Callable[[Finding, Facts], Finding]":
+    find: Callable[[Block, Facts], Iterable[Finding]],
+) -> Callable[[Finding, Facts], Finding]:
     """`Rule.whole` for a rule whose part on each later page is that page's first finding."""
 
-    def whole(finding: Finding, facts: "Facts") -> Finding:
+    def whole(finding: Finding, facts: Facts) -> Finding:
         document, page_end = facts.document, finding.end
         while finding.end == page_end < document.size:
             page = document.page_at(page_end)

@@ -3,12 +3,9 @@
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
 
 from mojiscope.document.pages import Document, split
 from mojiscope.system.parallel import ordered_map
-
-Example = TypeVar("Example")
 
 # More than the characters of any one language. Further kinds are only counted.
 MOST_GROUPS = 10_000
@@ -18,7 +15,7 @@ _FIRST_PAGES, _BLOCK_PAGES = 4, 32
 
 
 @dataclass(slots=True)
-class Group(Generic[Example]):
+class Group[Example]:
     key: Hashable
     first: Example
     count: int = 0
@@ -42,7 +39,7 @@ def _zone(page: int, page_count: int) -> int:
 
 
 @dataclass
-class Census(Generic[Example]):
+class Census[Example]:
     groups: dict[Hashable, Group[Example]] = field(default_factory=dict)
     ungrouped: int = 0
     fraction: float = 0.0  # of the file
@@ -63,7 +60,7 @@ class _Count:
     zones: int = 0
 
 
-class BlockCount(Generic[Example]):
+class BlockCount[Example]:
     """What one worker counts in one block."""
 
     def __init__(self, page_count: int, described: set[Hashable]) -> None:
@@ -92,11 +89,12 @@ class BlockCount(Generic[Example]):
         counted.zones |= (1 << high + 1) - (1 << low)
 
 
-def take_census(
+def take_census[Example](
     document: Document, count: Callable[[range, BlockCount[Example]], None]
 ) -> Iterator[Census[Example]]:
     """One census, each time that it has grown."""
-    census, described, page_count = Census[Example](), set[Hashable](), document.page_count
+    census: Census[Example] = Census()  # made as `Census[Example]`, it could not be pickled
+    described, page_count = set[Hashable](), document.page_count
 
     def work(pages: range) -> tuple[dict[Hashable, _Count], dict[Hashable, Example]]:
         block = BlockCount[Example](page_count, described)

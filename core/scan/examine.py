@@ -14,6 +14,7 @@ from mojiscope.rules.catalogue import CODES, OPENING_RULES, PAGE_RULES, Covers, 
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.model import Advice, Finding, Rule, Severity
 from mojiscope.scan.severity import codes_at, finding_severity
+lazy from mojiscope.scan.prefilter import suspect_offsets
 
 # Below this, looking at every page is quicker than importing NumPy.
 SIEVE_SIZE = 3 << 20
@@ -46,7 +47,7 @@ class Examiner:
         self._beyond_errors = any(CODES[code].severity is not Severity.ERROR for code in codes)
 
     @classmethod
-    def at_level(cls, facts: Facts, level: Severity, ignored: frozenset[Code] = frozenset()) -> "Examiner":
+    def at_level(cls, facts: Facts, level: Severity, ignored: frozenset[Code] = frozenset()) -> Examiner:
         return cls(facts, codes_at(level, facts) - ignored, level)
 
     def findings(self, page: Block) -> Iterator[Finding]:
@@ -93,8 +94,6 @@ class Examiner:
             return [number for number in pages if not _is_lines_of_ascii(self.document.page(number))], []
         if data.isascii():
             return [], []
-        from mojiscope.scan.prefilter import suspect_offsets
-
         triggers, odd = suspect_offsets(data, 4 * len(pages), wants_odd=Code.MOJIBAKE in self.codes)
         # In another encoding an offset into UTF-8 does not tell the page.
         if not is_utf8:

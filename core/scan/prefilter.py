@@ -8,7 +8,9 @@ Verdicts are remembered in hash tables, so Python sees each combination only onc
 from collections.abc import Callable, Iterator
 from functools import partial, reduce
 from operator import ior
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
+
+lazy from numpy.typing import NDArray
 
 from mojiscope.codes import Code
 from mojiscope.language.oddness import is_odd_pair
@@ -18,11 +20,8 @@ from mojiscope.rules.model import Severity
 from mojiscope.unicode.invisible import DEFAULT_IGNORABLE
 from mojiscope.unicode.vector import Mask, as_array, continuations, np, true_places
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-Places: TypeAlias = "NDArray[np.intp]"
-Windows: TypeAlias = "NDArray[np.uint64]"
+type Places = NDArray[np.intp]
+type Windows = NDArray[np.uint64]
 
 _INVISIBLE = CODES[Code.ZERO_WIDTH].triggers
 _TRIGGERS = frozenset().union(
@@ -165,9 +164,11 @@ def _holds_pair(data: bytes, pair: bytes) -> bool:
     return any((np.frombuffer(data, "<u2", (len(data) - at) // 2, at) == wanted).any() for at in (0, 1))
 
 
-def _gather(data: bytes, starts: Places, dtype: str) -> "NDArray[Any]":
+def _gather(data: bytes, starts: Places, dtype: str) -> NDArray[Any]:
     """The bytes at each start, as one item."""
-    return np.ndarray((len(data) - np.dtype(dtype).itemsize + 1,), dtype, data, strides=(1,))[starts]
+    items = np.ndarray((len(data) - np.dtype(dtype).itemsize + 1,), dtype, data, strides=(1,))
+    gathered: NDArray[Any] = items[starts]
+    return gathered
 
 
 def _masks(windows: Windows) -> Windows:

@@ -18,7 +18,7 @@ from mojiscope.system.parallel import ordered_map
 
 def scan(
     examiner: Examiner, budget: int | None = None, *, lines: bool = True, skipped: int = 0
-) -> Generator[Stretch, None, None]:
+) -> Generator[Stretch]:
     """Tallies are always exact. Findings are counted until a worker has met `budget` of them.
 
     So many stretches are `skipped`.

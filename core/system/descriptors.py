@@ -4,6 +4,8 @@ import os
 import sys
 import time
 from contextlib import suppress
+lazy import fcntl
+lazy from select import select
 
 _PAUSE, _MOST_DELAY = 0.001, 0.03  # seconds
 
@@ -24,8 +26,6 @@ def write_all(descriptor: int, data: bytes) -> None:
         try:
             rest = rest[os.write(descriptor, rest) :]
         except BlockingIOError:
-            from select import select
-
             select([], [descriptor], [])
 
 
@@ -35,15 +35,11 @@ def read_some(descriptor: int, most: int) -> bytes:
         try:
             return os.read(descriptor, most)
         except BlockingIOError:
-            from select import select
-
             select([descriptor], [], [])
 
 
 def read_arrived(descriptor: int, most: int) -> bytes:
     """As `read_some`, with what follows hard upon it. A pipe holds little, and its writer needs a moment to go on."""
-    from select import select
-
     parts, deadline = [read_some(descriptor, most)], time.monotonic() + _MOST_DELAY
     while parts[-1] and (most := most - len(parts[-1])) and time.monotonic() < deadline:
         if not select([descriptor], [], [], _PAUSE)[0]:
@@ -55,8 +51,6 @@ def read_arrived(descriptor: int, most: int) -> bytes:
 def widen(descriptor: int, size: int) -> None:
     """A pipe that holds more lets the programs at its ends work at the same time. Only Linux can do it."""
     if sys.platform == "linux":
-        import fcntl
-
         with suppress(OSError):  # it is no pipe, or the user's pipes hold too much already
             fcntl.fcntl(descriptor, fcntl.F_SETPIPE_SZ, size)
 

@@ -6,12 +6,10 @@ from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from functools import cache
 from signal import SIGKILL, SIGTERM
-from typing import TypeVar
+lazy from mmap import mmap
 
 from mojiscope.system.descriptors import Descriptor
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
+lazy from mojiscope.system.workers import Workers
 
 _MOST_WORKERS = 8
 _COUNTER_SIZE, _GLANCE = 8, 0.1  # bytes, and seconds
@@ -34,8 +32,7 @@ def forking(is_allowed: bool) -> Iterator[None]:
 def core_count() -> int:
     if not (hasattr(os, "fork") and _may_fork.get()):
         return 1
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, _MOST_WORKERS)
+    return min(os.process_cpu_count() or 1, _MOST_WORKERS)
 
 
 @cache
@@ -44,9 +41,9 @@ def keep_freed_blocks() -> None:
     bytes(16 << 20)
 
 
-def ordered_map(
+def ordered_map[Task, Result](
     work: Callable[[Task], Result], tasks: Sequence[Task], *, worthwhile: int = 2, is_on_files: bool = False
-) -> Generator[Result, None, None]:
+) -> Generator[Result]:
     """`map`, on all cores when there are at least `worthwhile` tasks.
 
     Work that `is_on_files` of its own takes any time, and cleans up after itself: it is told to end, and not killed.
@@ -56,16 +53,12 @@ def ordered_map(
     )
 
 
-def apart(
+def apart[Result](
     work: Callable[[Callable[[int], None]], Result],
     progress: Callable[[int], None],
     meanwhile: Callable[[], object],
 ) -> Result:
     """In a process of its own, so that all the memory which it takes is given back. `work` is given `progress`."""
-    from mmap import mmap
-
-    from mojiscope.system.workers import Workers
-
     with mmap(-1, _COUNTER_SIZE) as done:
 
         def note(count: int) -> None:
@@ -83,14 +76,14 @@ def apart(
             workers.close(SIGTERM)  # it has workers of its own to end
 
 
-def ordered_writes(
+def ordered_writes[Task, Result](
     work: Callable[[Task], tuple[Result, bytes]],
     tasks: Sequence[Task],
     write: Write | None,
     *,
     worthwhile: int = 2,
     is_on_files: bool = False,
-) -> Generator[Result, None, None]:
+) -> Generator[Result]:
     """Like `ordered_map`, for work with output.
 
     Workers write to a Descriptor themselves; any other sink is called in this process.
@@ -105,8 +98,6 @@ def ordered_writes(
     with ExitStack() as cleanup:
         results: Iterator[tuple[Result, bytes]] = map(work, tasks)
         if count > 1:
-            from mojiscope.system.workers import Workers
-
             shared = write if isinstance(write, Descriptor) else None
             workers = Workers(work if write else without_output, tasks, shared, are_uneven=is_on_files)
             cleanup.callback(workers.close, SIGTERM if is_on_files else SIGKILL)

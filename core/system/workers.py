@@ -7,15 +7,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from select import select
-from typing import Any, BinaryIO, Generic, NamedTuple, TypeVar
+from typing import Any, BinaryIO, NamedTuple
 
 from mojiscope.errors import Problem
 from mojiscope.system.children import fork, send
 from mojiscope.system.descriptors import Descriptor, widen
 from mojiscope.system.processes import ENDING_SIGNALS, reap, signal_child, signals_held
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 # Their tickets fit the smallest pipe.
 MOST_UNEVEN, _TICKET_SIZE = 2048, 2
@@ -31,14 +28,14 @@ class _Pipe(NamedTuple):
 def _received(report: BinaryIO) -> Any:
     try:
         message = pickle.load(report)
-    except (EOFError, pickle.UnpicklingError):
+    except EOFError, pickle.UnpicklingError:
         raise Problem("a worker process was killed; check the machine's memory and try again") from None
     if isinstance(message, Exception):
         raise message
     return message
 
 
-class Workers(Generic[Task, Result]):
+class Workers[Task, Result]:
     """With `shared`, each writes its output there when its turn comes. Without, it sends the output back.
 
     Tasks that `are_uneven` go to whichever is free, if there are no more than MOST_UNEVEN.

@@ -3,7 +3,6 @@
 import stat
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing, suppress
-from typing import TypeVar
 
 from mojiscope.document.source import STDIN
 from mojiscope.system.long_paths import status_of
@@ -11,15 +10,13 @@ from mojiscope.system.parallel import core_count, forking, ordered_map
 from mojiscope.tree.glance import Glance, glance_at
 from mojiscope.tree.walk import Found
 
-Result = TypeVar("Result")
-
 _LARGE = 4 << 20
 _MOST_PER_TASK, _TASKS_PER_CORE = 64, 64
 
 
-def small_files(
+def small_files[Result](
     work: Callable[[Found], Result], files: Sequence[Found], evident: Mapping[Glance, Result] | None = None
-) -> Generator[tuple[Result] | None, None, None]:
+) -> Generator[tuple[Result] | None]:
     """An answer for each file, in order. It is None for one that should have all cores to itself.
 
     `evident` has the results for files that need only a glance.
@@ -46,9 +43,9 @@ def small_files(
             yield from answers
 
 
-def each_file(
+def each_file[Result](
     work: Callable[[Found], Result], files: Sequence[Found]
-) -> Generator[tuple[int, Result], None, None]:
+) -> Generator[tuple[int, Result]]:
     """Each file's number and result. The large ones come last, so that they hold up no others."""
     large = []
     with closing(small_files(work, files)) as answers:

@@ -6,6 +6,9 @@ from mojiscope.document.pages import Document
 from mojiscope.rules.binary import CONTROLS, control_count, find_at_start
 from mojiscope.rules.facts import Facts
 from mojiscope.rules.raw_data import is_printable, looks_like_data
+lazy from mojiscope.diagnose.framing import frames
+lazy from mojiscope.diagnose.prices import Prices
+lazy from mojiscope.rules.utf16_region import wide_reading
 
 _UNUSUAL_START = 16
 _NUL_BLOCK = re.compile(b"\0{16,}")
@@ -57,9 +60,6 @@ def _is_scrap_of_data(facts: Facts) -> bool:
 
 
 def _is_good_in_a_frame(facts: Facts) -> bool:
-    from mojiscope.diagnose.framing import frames
-    from mojiscope.diagnose.prices import Prices
-
     return any(
         frame.is_good_text
         and bool(frame.sample or is_printable(facts.document.head.decode(frame.charset.codec, "replace")))
@@ -68,8 +68,6 @@ def _is_good_in_a_frame(facts: Facts) -> bool:
 
 
 def _is_wide_text(facts: Facts) -> bool:
-    from mojiscope.rules.utf16_region import wide_reading
-
     regions = facts.utf16_regions(facts.document.first_page)
     covered = sum(min(region.end, len(facts.document.head)) - region.start for region in regions)
     return bool(wide_reading(facts)) or 2 * covered > len(facts.document.head)

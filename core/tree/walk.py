@@ -2,13 +2,18 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from mojiscope.errors import Problem
 from mojiscope.system.long_paths import open_descriptor
-
-if TYPE_CHECKING:
-    from mojiscope.tree.ignoring import Rules
+lazy from mojiscope.tree.ignoring import (
+    Rules,
+    exclusions,
+    is_ignored,
+    repository_rules,
+    rules_above,
+    rules_in,
+)
 
 _GIT = ".git"
 _DRAFT = ".mojiscope-"
@@ -54,8 +59,6 @@ class Walk:
     def _under(self, top: str) -> Iterator[Found]:
         real, excluded = os.path.realpath(top), None
         if self._exclude:
-            from mojiscope.tree.ignoring import exclusions
-
             # A pattern may also spell a path as it is printed.
             prefix = os.path.join(os.path.normpath(top), "")
             globs = [glob.removeprefix("./") for glob in self._exclude]
@@ -79,30 +82,26 @@ class Walk:
             else:
                 visits.pop()
 
-    def _visit(self, top: str, real: str, below: str, outer: "list[Rules] | None") -> _Visit:
+    def _visit(self, top: str, real: str, below: str, outer: list[Rules] | None) -> _Visit:
         entries = self._entries(os.path.dirname(top + below) or top)
         rules = self._rules_within(os.path.dirname(real + below), entries, outer, is_top=not below)
         return _Visit(below, (entry for entry in entries if entry[0] != _GIT), rules)
 
-    def _rules_above(self, top: str) -> "list[Rules] | None":
+    def _rules_above(self, top: str) -> list[Rules] | None:
         root = top
         while not os.path.lexists(os.path.join(root, _GIT)):
             if root == (root := os.path.dirname(root)):
                 return None
         if not self._follows_git:
             return None
-        from mojiscope.tree.ignoring import rules_above
-
         return rules_above(top, root)
 
     def _rules_within(
-        self, folder: str, entries: list[_Entry], outer: "list[Rules] | None", *, is_top: bool
-    ) -> "list[Rules] | None":
+        self, folder: str, entries: list[_Entry], outer: list[Rules] | None, *, is_top: bool
+    ) -> list[Rules] | None:
         names = {name for name, _, _ in entries} & {_GIT, ".gitignore"}
         if not (self._follows_git and names) or (outer is None and _GIT not in names):
             return outer
-        from mojiscope.tree.ignoring import repository_rules, rules_in
-
         # A repository within another has only its own rules.
         inherited = repository_rules(folder) if _GIT in names and not is_top else outer or []
         return inherited + rules_in(os.path.join(folder, ".gitignore"), folder)
@@ -125,9 +124,7 @@ class Walk:
             return []
 
 
-def _is_left_out(path: str, is_folder: bool, rules: "list[Rules] | None", excluded: "Rules | None") -> bool:
-    from mojiscope.tree.ignoring import is_ignored
-
+def _is_left_out(path: str, is_folder: bool, rules: list[Rules] | None, excluded: Rules | None) -> bool:
     return bool(excluded and excluded.verdict_on(path, is_folder)) or is_ignored(rules or (), path, is_folder)
 
 

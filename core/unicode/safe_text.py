@@ -1,6 +1,8 @@
 """The only door through which file content and file names reach a terminal."""
 
 import re
+lazy import os
+lazy import shlex
 
 from mojiscope.unicode.characters import category
 from mojiscope.unicode.invisible import DEFAULT_IGNORABLE
@@ -37,9 +39,6 @@ def visible(text: str, keep: str = "") -> str:
 
 def shell_word(word: str) -> str:
     """Quoted so that a shell gets the very bytes back, while the terminal gets only text."""
-    import os
-    import shlex
-
     if visible(word) == word:
         return shlex.quote(word)
     plain = set(range(0x20, 0x7F)) - set(b"\\'")

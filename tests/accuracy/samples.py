@@ -50,7 +50,7 @@ def read(data, codec):
     """The text, less a character cut off at the end; None if the codec refuses it."""
     try:
         return codecs.getincrementaldecoder(codec)().decode(data)
-    except (UnicodeError, LookupError):
+    except UnicodeError, LookupError:
         return None
 
 

@@ -43,7 +43,7 @@ def raw_messages(name, locale):
         try:
             with path.open("rb") as file:
                 catalogue = gettext.GNUTranslations(file)._catalog  # there is no public way to list them
-        except (UnicodeDecodeError, IndexError):
+        except UnicodeDecodeError, IndexError:
             continue  # gettext refuses a catalogue whose header is malformed
         pairs = [pair for pair in catalogue.items() if pair[0] and isinstance(pair[0], str)]
         messages += [key if locale == "en" else value for key, value in pairs if key != value]

@@ -33,7 +33,7 @@ def narrowed(actual, wanted):
     if isinstance(wanted, dict) and isinstance(actual, dict):
         return {key: narrowed(actual.get(key), value) for key, value in wanted.items()}
     if isinstance(wanted, list) and isinstance(actual, list) and len(actual) == len(wanted):
-        return list(map(narrowed, actual, wanted))
+        return list(map(narrowed, actual, wanted, strict=False))
     return actual
 
 

@@ -6,7 +6,7 @@ import os
 import random
 import select
 import subprocess
-from importlib import import_module
+from compression import zstd
 from itertools import pairwise
 
 import pytest
@@ -31,7 +31,7 @@ PACKERS = {
     "gz": gzip.compress,
     "bz2": bz2.compress,
     "xz": lzma.compress,
-    "zst": import_module(packed._ZSTD).compress,
+    "zst": zstd.compress,
 }
 
 

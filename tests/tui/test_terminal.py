@@ -9,10 +9,12 @@ from pathlib import Path
 
 import pytest
 
+from tests.prose import RUSSIAN
 from tests.support import COMMAND, SONG, STUDIED
 from tests.terminal import Terminal
 
-SLOW_TO_MEND = "une Ã©tude dÃ©jÃ\xa0 faite\nune étude déjà faite\n".encode() * 25_000
+# Each word must be weighed between two encodings.
+SLOW_TO_MEND = (RUSSIAN.encode("cp1251") + RUSSIAN.encode("koi8-r")) * 2000
 
 
 @pytest.fixture
@@ -217,9 +219,11 @@ def test_a_file_that_changes_while_open(opened, change, word):
 
 @pytest.mark.parametrize("words", [["convert", "--fix", "mojibake"], ["mend"]])
 def test_long_work_shows_a_bar_and_ctrl_c_ends_it(folder, words):
-    Path("[slow]").write_bytes(SLOW_TO_MEND * 20)
+    size = Path("[slow]").write_bytes(
+        "une Ã©tude dÃ©jÃ\xa0 faite\nune étude déjà faite\n".encode() * 1_000_000
+    )
     with Terminal([COMMAND, *words, "-o", "out", "[slow]"]) as terminal:
-        terminal.wait_for(f"/{len(SLOW_TO_MEND) * 20 / 1e6:.1f} MB")
+        terminal.wait_for(f"/{size / 1e6:.1f} MB")
         assert "[slow]" in terminal.text
         terminal.send("ctrl+c")
         assert terminal.exit_status() == 130 and not terminal.has_processes()

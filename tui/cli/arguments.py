@@ -7,6 +7,16 @@ from typing import Any, NoReturn
 
 from mojiscope import __version__
 from mojiscope.errors import Problem
+lazy from mojiscope.conversion.policies import (
+    Bom,
+    Declaration,
+    Newline,
+    Normalize,
+    OnInvalid,
+    OnUnmappable,
+    words_for,
+)
+lazy from mojiscope.rules.catalogue import FIXABLE
 
 _INSPECT_HELP = """\
 commands, each with its own --help:
@@ -91,8 +101,6 @@ class _Parser(argparse.ArgumentParser):
         )
 
     def target(self) -> None:
-        from mojiscope.conversion.policies import Bom, Newline, words_for
-
         self.add_argument("-t", "--to-code", "--to", dest="target", metavar="ENC", default="utf-8",
                           help="write as ENC, or `same` (default: utf-8)")  # fmt: skip
         self.add_argument(
@@ -162,9 +170,6 @@ def _check(parser: _Parser) -> None:
 
 
 def _convert(parser: _Parser) -> None:
-    from mojiscope.conversion.policies import Declaration, Normalize, OnInvalid, OnUnmappable, words_for
-    from mojiscope.rules.catalogue import FIXABLE
-
     parser.paths("paths", "*", "files; - or none for standard input")
     parser.source()
     parser.target()

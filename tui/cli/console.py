@@ -1,5 +1,6 @@
 """What the headless commands print: safe text, colour on a terminal, JSON and progress."""
 
+import locale
 import os
 import sys
 import time
@@ -7,16 +8,21 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
 from functools import cache
 from io import FileIO, TextIOBase, TextIOWrapper
-from typing import Any, TextIO, TypeVar, cast
+from typing import Any, TextIO, cast
+lazy import json
+lazy from json import dumps
+
+lazy from rich.console import Console
+lazy from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 
 from mojiscope.system.descriptors import write_all
 from mojiscope.tui.text.styles import STYLES, StyleName, wants_colour
 from mojiscope.unicode.safe_text import visible
 
 _PATIENCE = 0.5
+_C_LOCALE = "ANSI_X3.4-1968"
 
 Part = str | tuple[str, StyleName]
-Result = TypeVar("Result")
 # Texts, each with whether it is for standard error.
 Recording = list[tuple[bool, str]]
 
@@ -42,10 +48,13 @@ def prepare_streams() -> None:
     ):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.open(os.devnull, flags), mode, closefd=False))  # noqa: SIM115
+    # Python writes UTF-8 in any locale, and a Latin-1 terminal would take some of those bytes for controls.
+    is_chosen = "PYTHONIOENCODING" in os.environ or "PYTHONUTF8" in os.environ
+    encoding = sys.stderr.encoding if is_chosen or locale.getencoding() == _C_LOCALE else locale.getencoding()
     if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     remarks = _Remarks(2, "w", closefd=False)
-    sys.stderr = TextIOWrapper(remarks, sys.stderr.encoding, "backslashreplace", write_through=True)
+    sys.stderr = TextIOWrapper(remarks, encoding, "backslashreplace", write_through=True)
 
 
 def say(*parts: Part, stream: TextIO | None = None) -> None:
@@ -72,8 +81,6 @@ def complain(problem: object) -> None:
 
 
 def print_json(value: object, stream: TextIO | None = None) -> None:
-    import json
-
     print(json.dumps(value), file=stream)
 
 
@@ -81,8 +88,6 @@ def print_json_with(
     fields: dict[str, object], name: str, items: Iterable[object], stream: TextIO | None = None
 ) -> None:
     """With a list in the field of that name, written piece by piece, since it may have millions of items."""
-    from json import dumps
-
     stream, names = stream or sys.stdout, list(fields)
     place = names.index(name)
     before, after = ({key: fields[key] for key in part} for part in (names[:place], names[place + 1 :]))
@@ -109,7 +114,7 @@ def _are_terminals() -> tuple[bool, bool]:
     return os.isatty(1), os.isatty(2)
 
 
-def recorded(work: Callable[..., Result], *arguments: object) -> tuple[Result, Recording]:
+def recorded[Result](work: Callable[..., Result], *arguments: object) -> tuple[Result, Recording]:
     """What it prints is held back, to be replayed in its turn."""
     recording: Recording = []
     output, errors = (
@@ -135,9 +140,6 @@ def progress_bar(name: str, total: int, *, wanted: bool = True) -> Iterator[Call
     def advance(done: int) -> None:
         nonlocal show
         if wanted and not show and time.monotonic() - started > _PATIENCE:
-            from rich.console import Console
-            from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
-
             columns = TextColumn("{task.description}", markup=False), BarColumn(), DownloadColumn()
             bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
             show = stack.enter_context(bar), bar.add_task(visible(name), total=total)

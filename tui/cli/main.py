@@ -13,6 +13,7 @@ from mojiscope.errors import Problem, describe_bug
 from mojiscope.system.processes import ENDING_SIGNALS
 from mojiscope.tui.cli.arguments import COMMANDS, parser_for
 from mojiscope.tui.cli.console import complain, prepare_streams
+lazy from mojiscope.tui.cli.commands import pre_commit
 
 # iconv's options with no command: a script that only changed the program's name.
 _CONVERT_ONLY = ("-o", "--output", "-c", "-l", "--list")
@@ -35,8 +36,6 @@ def _command_in(words: list[str]) -> tuple[str | None, list[str]]:
 
 def _dispatch(words: list[str]) -> int:
     if words[:1] == ["--pre-commit"]:
-        from mojiscope.tui.cli.commands import pre_commit
-
         return pre_commit.run(words[1:])
     command, words = _command_in(words)
     parser = parser_for(command)

@@ -4,15 +4,11 @@ import codecs
 import gc
 import locale
 import os
-import sys
 import threading
 from argparse import Namespace
-from typing import TYPE_CHECKING
 
 from mojiscope.errors import Problem
-
-if TYPE_CHECKING:
-    from mojiscope.tui.host import Host
+lazy from mojiscope.tui.host import Host
 
 
 def prepare_terminal() -> None:
@@ -23,7 +19,7 @@ def prepare_terminal() -> None:
     gc.disable()  # importing makes many objects and no garbage
 
 
-def run_app(app: "Host") -> int:
+def run_app(app: Host) -> int:
     gc.freeze()
     gc.enable()
     app.hear_signals()
@@ -67,6 +63,6 @@ def _take_keys_from_terminal() -> None:
 
 
 def _locale_is_utf8() -> bool:
-    # In the C locale Python switches itself to UTF-8, which says nothing of the terminal.
-    was_coerced = sys.flags.utf8_mode and "PYTHONUTF8" not in os.environ and sys.version_info < (3, 15)
+    # In the C locale Python sets LC_CTYPE itself, which says nothing of the terminal.
+    was_coerced = os.environ.get("LC_CTYPE") == "C.UTF-8" and "utf" not in os.environ.get("LANG", "").lower()
     return codecs.lookup(locale.getencoding()).name == "utf-8" and not was_coerced

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
 from operator import attrgetter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from mojiscope.charsets.decoders.base import is_mark
 from mojiscope.codes import Cause, EditCause
@@ -16,10 +16,10 @@ from mojiscope.scan.examine import Examiner
 from mojiscope.scan.severity import finding_severity
 from mojiscope.tui.text.pictures import is_blank
 from mojiscope.tui.text.styles import StyleName
-
-if TYPE_CHECKING:
-    from mojiscope.conversion.changes import InContext, PageChanges
-    from mojiscope.conversion.converter import Converter
+lazy from mojiscope.conversion.changes import InContext, PageChanges
+lazy from mojiscope.conversion.converter import Converter
+lazy from mojiscope.conversion.losses import LOSS_CAUSES
+lazy from mojiscope.conversion.preview import preview
 
 CACHED_PAGES = 8
 
@@ -96,17 +96,15 @@ class SourcePages(Pages):
 
 
 class PreviewPages(Pages):
-    def __init__(self, converter: "Converter") -> None:
+    def __init__(self, converter: Converter) -> None:
         super().__init__(converter.document)
         self.converter = converter
         self._changes = lru_cache(2)(self._changes_on)
 
-    def _changes_on(self, number: int) -> "PageChanges":
-        from mojiscope.conversion.changes import PageChanges
-
+    def _changes_on(self, number: int) -> PageChanges:
         return PageChanges(self.converter, number)
 
-    def changes_at(self, offset: int) -> "list[InContext]":
+    def changes_at(self, offset: int) -> list[InContext]:
         """The change of a byte, then any loss that follows from it."""
         number = self.document.page_number(offset)
         found = self._changes(number).at(offset)
@@ -116,9 +114,6 @@ class PreviewPages(Pages):
         )
 
     def _cells(self, number: int) -> list[Cell]:
-        from mojiscope.conversion.losses import LOSS_CAUSES
-        from mojiscope.conversion.preview import preview
-
         def mark(cause: EditCause | None) -> StyleName:
             if cause is None:
                 return ""

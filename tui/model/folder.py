@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from mojiscope.conversion.plan import Plan
 from mojiscope.document.declared import Chooser
@@ -19,11 +19,8 @@ from mojiscope.tree.sharing import each_file
 from mojiscope.tree.text_or_not import is_binary
 from mojiscope.tree.walk import Found, Walk
 from mojiscope.tui.model.jobs import Emit, Job
+lazy from mojiscope.tui.model.session import Guard, Session
 
-if TYPE_CHECKING:
-    from mojiscope.tui.model.session import Guard, Session
-
-Item = TypeVar("Item")
 _INTERVAL = 0.25
 
 
@@ -51,7 +48,7 @@ class Entry:
     session: "Session | None" = None  # kept for the decisions made in it
     as_set: Outline | None = None  # by those
 
-    def keep(self, session: "Session | None") -> None:
+    def keep(self, session: Session | None) -> None:
         self.session, self.as_set = session, None
         if session:
             document, plan = session.document, session.state.settings.plan
@@ -83,7 +80,7 @@ class _Walked(NamedTuple):
 _Seen = tuple[int, Found, Outline | None]
 
 
-def in_batches(items: Iterator[Item]) -> Iterator[list[Item]]:
+def in_batches[Item](items: Iterator[Item]) -> Iterator[list[Item]]:
     """The first at once, and then a few times a second."""
     batch, due = list[Item](), 0.0
     for item in items:
@@ -95,7 +92,7 @@ def in_batches(items: Iterator[Item]) -> Iterator[list[Item]]:
 
 
 class Folder:
-    def __init__(self, request: Request, guarded: "Guard") -> None:
+    def __init__(self, request: Request, guarded: Guard) -> None:
         self.request, self.guarded = request, guarded
         self.entries: list[Entry] = []
         self.shown: list[Entry] = []

@@ -1,16 +1,14 @@
 """A question to a background job, asked again only when its subject changes."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
 
 from mojiscope.errors import Problem
 from mojiscope.tui.model.jobs import Emit, Job, Work
 
-Answer = TypeVar("Answer")
-StartJob = Callable[[Work[Answer], Emit[Answer | Problem]], Job]
+type StartJob[Answer] = Callable[[Work[Answer], Emit[Answer | Problem]], Job]
 
 
-class Inquiry(Generic[Answer]):
+class Inquiry[Answer]:
     def __init__(self, start_job: StartJob[Answer]) -> None:
         self._start_job = start_job
         self._subject: object = None

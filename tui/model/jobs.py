@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from io import BytesIO
 from select import select
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from mojiscope.conversion.draft import remove_drafts
 from mojiscope.errors import Problem, describe_bug
@@ -18,15 +18,14 @@ from mojiscope.system.children import fork, send
 from mojiscope.system.processes import ENDING_SIGNALS, reap, signal_child, signals_held
 from mojiscope.tui.model.interruption import Interrupted, interruptible
 
-Message = TypeVar("Message")
-Emit = Callable[[Message], None]
-Work = Callable[[Emit[Message]], None]
+type Emit[Message] = Callable[[Message], None]
+type Work[Message] = Callable[[Emit[Message]], None]
 
 _FIRST_INTERVAL, _LONGEST_INTERVAL = 0.15, 1.5
 _SLICE, _RETRY = 0.012, 0.03
 # Seconds for cancelled jobs to clean up when the program ends. One that is stopped or stuck is then killed.
 _GRACE = 1.0
-_live: "set[Job]" = set()
+_live: set[Job] = set()
 
 
 class Progress(NamedTuple):
@@ -45,7 +44,7 @@ class Job:
     `writes` is the path of a file that it writes, whose draft must not outlive it.
     """
 
-    def __init__(
+    def __init__[Message](
         self,
         work: Work[Message],
         receive: Emit[Message | Problem],
@@ -65,7 +64,7 @@ class Job:
             self._loop.add_reader(self._pipe, self._read)
             try:
                 self._pid = fork(lambda: self._be_child(write_end))
-            except (OSError, AttributeError):  # no process to spare, or no fork on this system
+            except OSError, AttributeError:  # no process to spare, or no fork on this system
                 self._start_unforked(write_end)
             else:
                 os.close(write_end)
@@ -144,7 +143,7 @@ class Job:
             whole = stream.tell()
             try:
                 message = pickle.load(stream)
-            except (EOFError, pickle.UnpicklingError):
+            except EOFError, pickle.UnpicklingError:
                 self._buffer = stream.getvalue()[whole:]
                 return
             self._take(message)
@@ -180,7 +179,7 @@ class Job:
         self._clean_up()
 
 
-def emit_now_and_then(states: Iterable[Message], emit: Emit[Message]) -> None:
+def emit_now_and_then[Message](states: Iterable[Message], emit: Emit[Message]) -> None:
     """The first at once, the last always, and the others ever more seldom: each may be large."""
     interval, due, unsent = _FIRST_INTERVAL, 0.0, list[Message]()
     for state in states:

@@ -7,6 +7,9 @@ from mojiscope.errors import Problem
 from mojiscope.rules.model import Finding, Severity
 from mojiscope.tui.model.jobs import Emit, Progress
 from mojiscope.tui.model.session import Session
+lazy from mojiscope.conversion.audit import places
+lazy from mojiscope.document.search import Result, search, search_nearby
+lazy from mojiscope.scan.navigate import offset_of
 
 
 def _arrive(session: Session, offset: int, remark: str = "") -> None:
@@ -48,8 +51,6 @@ def _nearest_loss(
     document, step = session.document, -1 if backwards else 1
     if session.state.settings.plan.charset_for(document.charset).is_utf:
         return None
-    from mojiscope.conversion.audit import places
-
     while not (converter := session.converter):
         if isinstance(session.trial, Problem):
             return None
@@ -74,8 +75,6 @@ def _wrapped(backwards: bool) -> str:
 
 
 def to_place(session: Session, place: Place, remark: str = "") -> None:
-    from mojiscope.scan.navigate import offset_of
-
     def steps() -> Iterator[bool]:
         while (offset := offset_of(place, session.survey.index)) is None:
             session.say(f"Waiting for the scan to reach line {place.line:,}; Esc cancels.", "dim")
@@ -86,8 +85,6 @@ def to_place(session: Session, place: Place, remark: str = "") -> None:
 
 
 def to_match(session: Session, *, backwards: bool, from_here: bool = False) -> None:
-    from mojiscope.document.search import Result, search, search_nearby
-
     query, document, cursor = session.state.query, session.document, session.state.cursor - from_here
     if not query:
         raise Problem("nothing has been searched for yet; press /")

@@ -1,7 +1,7 @@
 """A window on a list of places in the file. Only some hundreds are ever held, so there may be millions."""
 
 from collections.abc import Callable, Iterator
-from typing import Generic, Protocol, TypeVar
+from typing import Protocol
 
 from mojiscope.tui.model.jobs import Errand
 from mojiscope.tui.model.session import Session
@@ -14,12 +14,11 @@ class Placed(Protocol):
     def offset(self) -> int: ...
 
 
-Place = TypeVar("Place", bound=Placed)
 # The places beyond an offset, forwards or backwards. Between them False allows a pause, and True asks for one.
-Hunt = Callable[[int, bool], Iterator[Place | bool]]
+type Hunt[Place] = Callable[[int, bool], Iterator[Place | bool]]
 
 
-class Places(Generic[Place]):
+class Places[Place: Placed]:
     def __init__(
         self, session: Session, hunt: Hunt[Place], *, from_end: bool = False, start: int | None = None
     ) -> None:

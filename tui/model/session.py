@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, NamedTuple, Unpack
+from typing import NamedTuple, Unpack
 
 from mojiscope.conversion.decisions import AtPlace, Decision, Leave, Substitute
 from mojiscope.conversion.plan import Plan
@@ -15,19 +15,23 @@ from mojiscope.errors import Problem
 from mojiscope.rules.model import Remedy
 from mojiscope.tui.model.cells import Cell, PreviewPages
 from mojiscope.tui.model.inquiry import Inquiry
-from mojiscope.tui.model.jobs import Emit, Errand, Job, Message, Progress, Work, emit_now_and_then
+from mojiscope.tui.model.jobs import Emit, Errand, Job, Progress, Work, emit_now_and_then
 from mojiscope.tui.model.state import State, StateChanges
 from mojiscope.tui.model.survey import Survey
 from mojiscope.tui.text.styles import StyleName
-
-if TYPE_CHECKING:
-    from mojiscope.conversion.changes import Change, InContext
-    from mojiscope.conversion.converter import Converter
-    from mojiscope.conversion.run import Outcome
-    from mojiscope.diagnose.candidates import Suggestions
-    from mojiscope.diagnose.second_look import SampledPlan
-    from mojiscope.history.repair import Repair
-    from mojiscope.scan.census import Census
+lazy from mojiscope.charsets.encoder import read_back
+lazy from mojiscope.conversion.audit import audit
+lazy from mojiscope.conversion.changes import Change, InContext
+lazy from mojiscope.conversion.converter import Converter
+lazy from mojiscope.conversion.run import Outcome, run
+lazy from mojiscope.conversion.summary import completed
+lazy from mojiscope.diagnose.candidates import Suggestions, suggest
+lazy from mojiscope.diagnose.preparation import converter_with, repair_for
+lazy from mojiscope.diagnose.second_look import SampledPlan
+lazy from mojiscope.document.labels.formats import formats_of
+lazy from mojiscope.document.packed import packing_of
+lazy from mojiscope.history.repair import Repair
+lazy from mojiscope.scan.census import Census
 
 # Runs something, turns a Problem into a notice, and has the screen drawn again.
 Guard = Callable[[Callable[[], None]], None]
@@ -85,8 +89,6 @@ class Session:
     def is_packed(self) -> bool:
         if not self.survey.refusal or self.source.packing or self.is_arriving:
             return False
-        from mojiscope.document.packed import packing_of
-
         return packing_of(self.source) is not None
 
     @property
@@ -106,7 +108,7 @@ class Session:
         return bool(is_settled) or isinstance(self.trial, Problem)
 
     @property
-    def outcome(self) -> "Outcome | None":
+    def outcome(self) -> Outcome | None:
         """That of the dry run, once it is over."""
         return None if isinstance(self.trial, Progress | Problem) else self.trial
 
@@ -188,8 +190,6 @@ class Session:
     def take(self, remedies: tuple[Remedy, ...]) -> None:
         verdict = self.survey.verdict
         if verdict and verdict.is_from_sample and remedies == verdict.plan:
-            from mojiscope.diagnose.second_look import SampledPlan
-
             self._sampled = SampledPlan(self.document, remedies)
         settings = self.state.settings
         is_plan = verdict and remedies == verdict.plan
@@ -197,8 +197,6 @@ class Session:
 
     def with_plan_of(self, settings: Settings, remedies: tuple[Remedy, ...]) -> Settings:
         """As with `mend`, a charset label follows the output."""
-        from mojiscope.document.labels.formats import formats_of
-
         mended = settings.with_plan(settings.plan._replace(fallback=None, histories=())).with_remedies(
             remedies
         )
@@ -206,10 +204,8 @@ class Session:
             return mended
         return mended.with_plan(mended.plan._replace(declaration=Declaration.UPDATE))
 
-    def second_look(self) -> "Outcome | None":
+    def second_look(self) -> Outcome | None:
         """For a job: the refusal, if a plan that was made from a sample does not hold for the whole file."""
-        from mojiscope.conversion.run import Outcome
-
         is_passed = isinstance(self.trial, Outcome) and not self.trial.objection
         objection = (
             self._sampled.objection_to(self.state.settings) if self._sampled and not is_passed else None
@@ -219,7 +215,7 @@ class Session:
     def say(self, text: str, style: StyleName = "") -> None:
         self.notice = text, style
 
-    def start_job(self, work: Work[Message], receive: Emit[Message]) -> Job:
+    def start_job[Message](self, work: Work[Message], receive: Emit[Message]) -> Job:
         """A Problem that ends it becomes a notice."""
 
         def deliver(message: Message | Problem) -> None:
@@ -229,7 +225,7 @@ class Session:
 
         return self.start_fallible_job(work, deliver)
 
-    def start_fallible_job(
+    def start_fallible_job[Message](
         self,
         work: Work[Message],
         receive: Emit[Message | Problem],
@@ -270,7 +266,7 @@ class Session:
     def is_converting(self) -> bool:
         return self.state.preview or self.state.settings.plan != Plan()
 
-    def _take_trial(self, message: "Settled | Progress | Outcome | Problem") -> None:
+    def _take_trial(self, message: Settled | Progress | Outcome | Problem) -> None:
         if isinstance(message, Settled):
             self._settled = message
         else:
@@ -279,8 +275,6 @@ class Session:
     @property
     def preview(self) -> PreviewPages | None:
         """None until the planner has answered."""
-        from mojiscope.diagnose.preparation import converter_with
-
         plan = self.state.settings.plan
         if not self._preview and (self._settled or not plan.needs_planner):
             repair = self._settled.repair if self._settled else None
@@ -288,11 +282,11 @@ class Session:
         return self._preview
 
     @property
-    def converter(self) -> "Converter | None":
+    def converter(self) -> Converter | None:
         """The preview's."""
         return self.preview.converter if self.preview else None
 
-    def changes_here(self) -> "list[Change]":
+    def changes_here(self) -> list[Change]:
         """Nothing where there is no preview, which then says why."""
         with suppress(Problem):
             if self.is_converting and self.preview:
@@ -308,25 +302,17 @@ class Session:
 
     def converter_for_job(
         self, plan: Plan, progress: Callable[[int], None], *, counts_remaining: bool = False
-    ) -> "Converter":
+    ) -> Converter:
         """For a plan that differs from the present one in nothing that the planner looks at."""
-        from mojiscope.diagnose.preparation import converter_with
-
         return converter_with(self.document, plan, self._repair(progress), counts_remaining=counts_remaining)
 
-    def _repair(self, progress: Callable[[int], None]) -> "Repair | None":
-        from mojiscope.diagnose.preparation import repair_for
-
+    def _repair(self, progress: Callable[[int], None]) -> Repair | None:
         self._settled = self._settled or Settled(
             repair_for(self.document, self.state.settings.plan, progress)
         )
         return self._settled.repair
 
-    def _try_plan(self, emit: "Emit[Settled | Progress | Outcome]") -> None:
-        from mojiscope.charsets.encoder import read_back
-        from mojiscope.conversion.run import run
-        from mojiscope.conversion.summary import completed
-
+    def _try_plan(self, emit: Emit[Settled | Progress | Outcome]) -> None:
         emit(Settled(self._repair(self.progress_to(emit))))
         converter = self.converter_for_job(
             self.state.settings.plan, self.progress_to(emit), counts_remaining=True
@@ -344,10 +330,8 @@ class Session:
         report = lru_cache(1)(lambda percent: emit(Progress(percent / 100)))
         return lambda done: report(done * 100 // max(self.source.size, 1))
 
-    def suggestions(self) -> "Suggestions | None":
-        def work(emit: "Emit[Suggestions]") -> None:
-            from mojiscope.diagnose.candidates import suggest
-
+    def suggestions(self) -> Suggestions | None:
+        def work(emit: Emit[Suggestions]) -> None:
             emit(suggest(self.source))
 
         return self._suggestions.ask(self.source, work)
@@ -356,12 +340,10 @@ class Session:
     def has_suggestions(self) -> bool:
         return bool(self.suggestions() or self._suggestions.problem)
 
-    def audit(self) -> "Census[InContext] | None":
+    def audit(self) -> Census[InContext] | None:
         """As far as it has come."""
 
-        def work(emit: "Emit[Census[InContext]]") -> None:
-            from mojiscope.conversion.audit import audit
-
+        def work(emit: Emit[Census[InContext]]) -> None:
             emit_now_and_then(
                 audit(self.converter_for_job(self.state.settings.plan, lambda done: None)), emit
             )

@@ -1,17 +1,14 @@
 """The inspector's one frozen state, and its pure transitions."""
 
 from enum import Enum, auto
-from typing import TYPE_CHECKING, NamedTuple, TypedDict, TypeVar
+from typing import NamedTuple, TypedDict
 
 from mojiscope.charsets.table import Family
 from mojiscope.conversion.policies import Bom, Newline
 from mojiscope.conversion.settings import Settings
 from mojiscope.rules.model import Severity
+lazy from mojiscope.document.search import Query
 
-if TYPE_CHECKING:
-    from mojiscope.document.search import Query
-
-Value = TypeVar("Value")
 RADIXES = (16, 10, 2)
 PANE_NAMES = ("Bytes", "Code points", "Text")
 BYTES, CODE_POINTS, TEXT = range(len(PANE_NAMES))
@@ -23,7 +20,7 @@ class Zoom(Enum):
     READING = auto()  # so has the text, with nothing invisible drawn
 
 
-def after(value: Value, values: "tuple[Value, ...]", step: int = 1) -> Value:
+def after[Value](value: Value, values: tuple[Value, ...], step: int = 1) -> Value:
     return values[(values.index(value) + step) % len(values)]
 
 
@@ -66,16 +63,16 @@ class State(NamedTuple):
     level: Severity = Severity.WARNING
     query: "Query | None" = None
 
-    def changed(self, settings: Settings) -> "State":
+    def changed(self, settings: Settings) -> State:
         if settings == self.settings:
             return self
         return self._replace(settings=settings, history=(*self.history, self.settings))
 
-    def undone(self) -> "State":
+    def undone(self) -> State:
         return self._replace(settings=self.history[-1], history=self.history[:-1]) if self.history else self
 
-    def moved(self, offset: int, size: int) -> "State":
+    def moved(self, offset: int, size: int) -> State:
         return self._replace(cursor=max(min(offset, size - 1), 0))
 
-    def toggled_selection(self) -> "State":
+    def toggled_selection(self) -> State:
         return self._replace(anchor=self.cursor if self.anchor is None else None)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from mojiscope.codes import Code
 from mojiscope.diagnose.model import Verdict
@@ -18,10 +18,10 @@ from mojiscope.scan.queries import by_page
 from mojiscope.scan.severity import totals_by_severity
 from mojiscope.tui.model.cells import SourcePages
 from mojiscope.tui.model.jobs import Emit, Job, Work
-
-if TYPE_CHECKING:
-    from mojiscope.document.csv_positions import CsvPosition, CsvPositions
-
+lazy from mojiscope.diagnose.report import Report
+lazy from mojiscope.diagnose.verdict import judge, unplaced_findings
+lazy from mojiscope.document.csv_positions import CsvPosition, CsvPositions, delimiter_of
+lazy from mojiscope.scan.scanner import build_index, scan, whole_file_findings
 
 # Past this many findings the first scan only counts, so that line numbers never wait for a flood.
 _BUDGET = 20_000
@@ -83,7 +83,7 @@ class Survey:
         self._job: Job | None = None
         self._is_sequel = False
 
-    def carried_on(self, document: Document) -> "Survey":
+    def carried_on(self, document: Document) -> Survey:
         """For the same file with another end. What is known of the rest is kept."""
         survey = Survey(document, self._level)
         if survey.refusal or self.refusal or survey.document.reading != self.document.reading:
@@ -137,9 +137,6 @@ class Survey:
         return Examiner.at_level(self._examiner_with(self.verdict, nearsighted=False).facts, level)
 
     def _scan(self, emit: Emit[ScanMessage]) -> None:
-        from mojiscope.diagnose.verdict import judge
-        from mojiscope.scan.scanner import build_index
-
         known, examiner = self.verdict, self._examiner_with(None, nearsighted=False)
         if self.document.size > _SLOW_SIZE and not (known or self.refusal):
             self._tell_of_the_start(emit)
@@ -169,8 +166,6 @@ class Survey:
             )
 
     def _tell_of_the_start(self, emit: Emit[ScanMessage]) -> None:
-        from mojiscope.diagnose.report import Report
-
         start = Excerpt(self.document.source, 0, self.document.page_start(_FIRST_PAGES))
         verdict = Report(Document(start, self.document.reading), limit=1, lines=False).verdict
         if verdict.steps:
@@ -186,9 +181,6 @@ class Survey:
     def _scan_once(
         self, examiner: Examiner, verdict: Verdict | None, known: list[Stretch], emit: Emit[ScanMessage]
     ) -> Index:
-        from mojiscope.diagnose.verdict import unplaced_findings
-        from mojiscope.scan.scanner import scan, whole_file_findings
-
         index = Index(self.document)
         for stretch in known:
             index.add(stretch)
@@ -229,14 +221,12 @@ class Survey:
         elif cells := self._table():
             cells.add(message.offset, message.position)
 
-    def _table(self) -> "CsvPositions | None":
-        from mojiscope.document.csv_positions import CsvPositions, delimiter_of
-
+    def _table(self) -> CsvPositions | None:
         if not self._cells and (delimiter := delimiter_of(self.document)):
             self._cells = CsvPositions(self.document, delimiter)
         return self._cells
 
-    def table_cell(self, offset: int) -> "CsvPosition | None":
+    def table_cell(self, offset: int) -> CsvPosition | None:
         cells = self._table()
         return cells.at(offset) if cells and cells.can_place(offset) else None
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from enum import StrEnum
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from mojiscope.charsets.table import UTF8, WINDOWS_1252, Charset
 from mojiscope.codes import Code
@@ -13,8 +13,6 @@ from mojiscope.rules.catalogue import CODES, FIXABLE
 from mojiscope.tui.model.session import Session
 from mojiscope.tui.model.state import after
 from mojiscope.tui.text.wording import stray_encodings
-
-Value = TypeVar("Value", bound=StrEnum | None)
 
 
 class Switch(NamedTuple):
@@ -61,7 +59,7 @@ FALLBACK = Switch(
 )
 
 
-def _policy(
+def _policy[Value: StrEnum | None](
     name: str, label: str, about: str, words: dict[Value, str], found: Callable[[Session], int]
 ) -> Switch:
     """The first of `words` is the default."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -25,9 +25,12 @@ from mojiscope.tui.widgets.pane_area import PaneArea, is_too_small
 from mojiscope.tui.widgets.panes import banner, detail, file_map, header
 from mojiscope.tui.widgets.panes.desk import Desk
 from mojiscope.unicode.characters import plural
-
-if TYPE_CHECKING:
-    from mojiscope.tui.model.following import Following
+lazy from mojiscope.tui.model.deciding import leave_here, subject_here
+lazy from mojiscope.tui.model.following import Following
+lazy from mojiscope.tui.model.unpacking import unpack
+lazy from mojiscope.tui.screens.palette import Palette
+lazy from mojiscope.tui.screens.readings import Readings
+lazy from mojiscope.tui.screens.replace import Replace
 
 _WATCH_INTERVAL = 0.25
 # Typed ahead, these wait for the file's story, and the last two for the plan that they decide against.
@@ -171,14 +174,10 @@ class Bench(Navigator):
         session = self.session
         verdict, remedies = session.survey.verdict, next_remedies(session)
         if session.is_packed:
-            from mojiscope.tui.model.unpacking import unpack
-
             unpack(session)
         elif not verdict:
             session.pursuit = session.start_errand(self._mend_once_known())
         elif verdict.doubt and not has_taken_plan(session):
-            from mojiscope.tui.screens.readings import Readings
-
             self.app.push_screen(Readings(self.desk, verdict))
         elif not remedies:
             session.say("No remedy is suggested here; x lists every repair.", "dim")
@@ -231,8 +230,6 @@ class Bench(Navigator):
             super().action_cancel()
 
     def action_follow(self) -> None:
-        from mojiscope.tui.model.following import Following
-
         if self.session.is_following:
             self._stop_following()
             self.session.say("No longer following. F goes on; R shows an unfinished last line too.", "dim")
@@ -245,14 +242,9 @@ class Bench(Navigator):
             self._following.stop()
 
     def action_leave(self) -> None:
-        from mojiscope.tui.model.deciding import leave_here
-
         leave_here(self.session)
 
     def action_replace(self) -> None:
-        from mojiscope.tui.model.deciding import subject_here
-        from mojiscope.tui.screens.replace import Replace
-
         self.app.push_screen(Replace(self.desk, subject_here(self.session)))
 
     def action_undo(self) -> None:
@@ -262,8 +254,6 @@ class Bench(Navigator):
     def action_reload(self) -> None:
         session = self.session
         if (path := session.source.path) and session.source.packing:
-            from mojiscope.tui.model.unpacking import unpack
-
             cursor = session.state.cursor
             session.reload(open_source(path, pipes=False))
             unpack(session, cursor)
@@ -279,8 +269,6 @@ class Bench(Navigator):
             raise Problem("only a file can be reloaded; o opens one")
 
     def action_palette(self) -> None:
-        from mojiscope.tui.screens.palette import Palette
-
         self.app.push_screen(Palette())
 
     def action_audit(self) -> None:

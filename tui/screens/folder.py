@@ -25,6 +25,7 @@ from mojiscope.tui.widgets.listings import Clicked, Column
 from mojiscope.tui.widgets.panes.desk import Desk
 from mojiscope.unicode.characters import plural
 from mojiscope.unicode.safe_text import size_in_words
+lazy from mojiscope.tui.screens.folder_review import FolderReview
 
 _WIDE = 100
 _HELP = (
@@ -208,8 +209,6 @@ class FolderScreen(FileTable):
         self.listing.take(self.folder.shown, 0)
 
     def action_review(self) -> None:
-        from mojiscope.tui.screens.folder_review import FolderReview
-
         if not self.folder.counts["ticked"]:
             raise Problem("No file is ticked. Space ticks one, m those to mend, and a all that are shown.")
         self.app.push_screen(FolderReview(self.folder))

@@ -2,13 +2,13 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import ClassVar, Generic
+from typing import ClassVar
 
 from textual.binding import BindingType
 from textual.widget import Widget
 
 from mojiscope.scan.census import Census, Group
-from mojiscope.tui.model.places import Place, Places
+from mojiscope.tui.model.places import Placed, Places
 from mojiscope.tui.screens.list_sheet import ListSheet
 from mojiscope.tui.screens.sheet import letter
 from mojiscope.tui.text.rows import Row, in_lines
@@ -21,7 +21,7 @@ from mojiscope.tui.widgets.panes.desk import Desk
 _DETAIL_ROWS = 2
 
 
-class Grouped(ListSheet[Group[Place] | Place], Generic[Place]):
+class Grouped[Place: Placed](ListSheet[Group[Place] | Place]):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [letter("/", "filter")]
     listing: Table[Group[Place] | Place]

@@ -1,6 +1,6 @@
 """A screen whose list or table is moved through by keys and the wheel."""
 
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar
 
 from textual import events
 from textual.binding import BindingType
@@ -9,10 +9,8 @@ from mojiscope.tui.screens.sheet import key, letter
 from mojiscope.tui.view import View
 from mojiscope.tui.widgets.listings import Listing
 
-Item = TypeVar("Item")
 
-
-class ListScreen(View, Generic[Item]):
+class ListScreen[Item](View):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("up", "move(-1)"),
         key("down", "move(1)"),

@@ -4,12 +4,12 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
-from mojiscope.tui.screens.list_screen import Item, ListScreen
+from mojiscope.tui.screens.list_screen import ListScreen
 from mojiscope.tui.screens.sheet import Sheet, letter
 from mojiscope.tui.widgets.listings import Clicked
 
 
-class ListSheet(Sheet, ListScreen[Item]):
+class ListSheet[Item](Sheet, ListScreen[Item]):
     BINDINGS: ClassVar[list[BindingType]] = [letter("space", "page(1)"), letter("q", "cancel")]
 
     def on_clicked(self, message: Clicked) -> None:

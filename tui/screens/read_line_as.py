@@ -14,6 +14,7 @@ from mojiscope.tui.screens.charset_list import CharsetList, Option
 from mojiscope.tui.text.pictures import marked_text
 from mojiscope.tui.text.rows import Row
 from mojiscope.tui.widgets.panes.desk import Desk
+lazy from mojiscope.diagnose.replacements import likely_readings
 
 _SAMPLE, _SHOWN, _LEAD = 2048, 160, 12  # bytes
 _MOST_SUGGESTED = 6
@@ -41,8 +42,6 @@ class ReadLineAs(CharsetList):
         return key not in ("down", "enter") or self._is_suggested or bool(self.typed or self._earlier)
 
     def _rank(self, emit: Emit[list[Charset]]) -> None:
-        from mojiscope.diagnose.replacements import likely_readings
-
         emit(likely_readings(self._data)[:_MOST_SUGGESTED])
 
     def leading(self) -> list[Option]:

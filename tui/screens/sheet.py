@@ -166,7 +166,7 @@ class Sheet(View, ModalScreen[None]):
         self.close()
         self.app.call_later(partial(self.app.run_action, action, self.app.screen))
 
-    def open(self, sheet: Callable[[Desk], "Sheet"]) -> None:
+    def open(self, sheet: Callable[[Desk], Sheet]) -> None:
         self.app.push_screen(sheet(self.desk))
 
     def try_out(self, settings: Settings) -> None:

@@ -11,6 +11,8 @@ from mojiscope.tui.text.pictures import in_text
 from mojiscope.tui.text.rows import Row
 from mojiscope.tui.widgets.listings import Column
 from mojiscope.tui.widgets.panes.desk import Desk
+lazy from mojiscope.charsets.encoder import Encoder
+lazy from mojiscope.conversion.plan import Plan
 
 _MOST_SHOWN = 4
 # For each encoding, how many characters it lacks, and the first few.
@@ -35,9 +37,6 @@ class WriteAs(CharsetList):
         return self.settings_before.with_plan(self.settings_before.plan._replace(target=choice))
 
     def _find_lacks(self, emit: Emit[Lacks]) -> None:
-        from mojiscope.charsets.encoder import Encoder
-        from mojiscope.conversion.plan import Plan
-
         plan = self.settings_before.plan._replace(
             target=Plan().target, invalid=OnInvalid.SKIP, declaration=None
         )

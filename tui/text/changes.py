@@ -14,6 +14,7 @@ from mojiscope.tui.text.pictures import in_text
 from mojiscope.tui.text.rows import Row
 from mojiscope.tui.text.styles import StyleName
 from mojiscope.unicode.characters import name_of, named, plural
+lazy from mojiscope.conversion import proposing
 
 _LONGEST_PICTURED = 120
 _REASONS = {
@@ -49,8 +50,6 @@ def is_unsettled(change: Change, plan: Plan) -> bool:
 
 
 def proposal_for(change: Change, plan: Plan, document: Document) -> str:
-    from mojiscope.conversion import proposing
-
     return proposing.proposal_for(change.before, plan.charset_for(document.charset), document)
 
 

@@ -6,6 +6,8 @@ Only the terminal's own 16 colours are used, so they suit its background.
 import os
 from typing import Literal, NamedTuple
 
+lazy from rich.cells import cell_len
+
 StyleName = Literal[
     "", "dim", "label", "title", "key", "good", "caution", "bad", "focus", "blank", "lead", "continuation", "bom",
     "error", "warning", "note", "changed", "match", "selected", "cursor", "marker", "payload", "lit", "wrong",
@@ -74,6 +76,4 @@ def wants_colour() -> bool:
 
 def in_ascii(text: str) -> str:
     """The same width in ASCII."""
-    from rich.cells import cell_len
-
     return "".join(c if c.isascii() else "?" * cell_len(c) for c in text.translate(_ASCII_FORMS))

@@ -1,7 +1,7 @@
 """Textual's list and table, made safe for any text. Neither takes the focus: their dialog passes the keys on."""
 
 from collections.abc import Callable, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from rich.text import Text
 from textual import events
@@ -12,8 +12,6 @@ from textual.widgets import DataTable, OptionList
 from mojiscope.tui.text.rows import Row
 from mojiscope.tui.widgets.rich_text import rich_style, rich_text
 
-Item = TypeVar("Item")
-
 
 class Clicked(Message):
     """A click has moved the highlight, or has fallen on it, which chooses."""
@@ -23,7 +21,7 @@ class Clicked(Message):
         self.chooses = chooses
 
 
-class Listing(Generic[Item]):
+class Listing[Item]:
     """The items behind the rows. They are known at once, while the rows follow with the next frame."""
 
     items: Sequence[Item] = ()
@@ -42,7 +40,7 @@ class Listing(Generic[Item]):
         self.index = max(min(self.index + step, len(self.items) - 1), 0)
 
 
-class Choices(OptionList, Listing[Item], can_focus=False):
+class Choices[Item](OptionList, Listing[Item], can_focus=False):
     """For up to a few hundred items."""
 
     DEFAULT_CSS = """
@@ -83,7 +81,7 @@ class Column(NamedTuple):
     width: int = 0  # 0: all that is left
 
 
-class Table(DataTable[Text], Listing[Item], can_focus=False):
+class Table[Item](DataTable[Text], Listing[Item], can_focus=False):
     """For any number of items. It is given only the rows in view, which jump rather than creep."""
 
     DEFAULT_CSS = """

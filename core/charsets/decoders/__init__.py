@@ -5,6 +5,9 @@ from functools import cache
 from mojiscope.charsets.decoders.base import Decoder, is_mark
 from mojiscope.charsets.decoders.unicode import Ucs2, Utf8, Utf16, Utf32
 from mojiscope.charsets.table import Charset, Family
+lazy from mojiscope.charsets.decoders.iso2022 import Iso2022
+lazy from mojiscope.charsets.decoders.multi_byte import MultiByte
+lazy from mojiscope.charsets.decoders.single_byte import SingleByte
 
 
 @cache
@@ -17,16 +20,10 @@ def decoder_for(charset: Charset) -> Decoder:
         case Family.UTF32:
             return Utf32(charset)
         case Family.MULTI_BYTE:
-            from mojiscope.charsets.decoders.multi_byte import MultiByte
-
             return MultiByte(charset)
         case Family.ISO2022:
-            from mojiscope.charsets.decoders.iso2022 import Iso2022
-
             return Iso2022(charset)
         case Family.SINGLE_BYTE | Family.EBCDIC:
-            from mojiscope.charsets.decoders.single_byte import SingleByte
-
             return SingleByte(charset)
 
 

@@ -7,6 +7,7 @@ from mojiscope.charsets.decoders.base import MARK, OneToOne, Read, mark_for
 from mojiscope.charsets.decoders.tables import changed_bytes
 from mojiscope.charsets.table import Charset, Family
 from mojiscope.unicode.bulk import vectors_are_ready_for
+lazy from mojiscope.unicode.vector import bytes_between
 
 _BULK, _FEW = 8192, 4
 
@@ -64,8 +65,6 @@ class SingleByte(OneToOne):
 
     def _moved_in(self, data: bytes) -> list[int]:
         if self._moved and vectors_are_ready_for(data):
-            from mojiscope.unicode.vector import bytes_between
-
             data = bytes_between(data, self._moved[0], self._moved[-1])
         return [byte for byte in self._moved if byte in data]
 

@@ -2,28 +2,24 @@
 
 from collections.abc import Iterator
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 from mojiscope.document.labels.formats import Format, formats_of
 from mojiscope.document.pages import Document, per_document
-
-if TYPE_CHECKING:
-    from mojiscope.document.labels.model import Label
+lazy from mojiscope.document.labels.model import Label
+lazy from mojiscope.document.labels.reader import Reader
 
 # Comments, styles and scripts can push the first label this far down.
 TOP = 256 << 10
 
 
-def labels_in(document: Document, form: Format, stop: int) -> "Iterator[Label]":
+def labels_in(document: Document, form: Format, stop: int) -> Iterator[Label]:
     """One format's labels in file order, absent ones included. A scan through the file ends near `stop`."""
-    from mojiscope.document.labels.reader import Reader
-
     module, finder = form.finder.split(".")
     yield from getattr(import_module(f"{__name__}.{module}"), finder)(Reader(document, stop), form)
 
 
 @per_document
-def find_labels(document: Document) -> "list[Label]":
+def find_labels(document: Document) -> list[Label]:
     """The labels near the top that name an encoding we know."""
     found: dict[int, Label] = {}
     for form in formats_of(document):

@@ -17,6 +17,7 @@ from mojiscope.tree.walk import Found
 from mojiscope.tui.cli.commands.files import Done, Files
 from mojiscope.tui.cli.console import print_json_with, progress_bar, say
 from mojiscope.unicode.characters import plural
+lazy from mojiscope.tui.cli.commands import stream
 
 _USUAL_LIMIT = 100
 # For a file that is wholly in another encoding, where every finding says the same.
@@ -27,8 +28,6 @@ _CLEAN = Done(story=Diagnosis.CLEAN.value)
 
 def run(options: Namespace) -> int:
     if options.stream:
-        from mojiscope.tui.cli.commands import stream
-
         return stream.check(options)
     return Check(options).run()
 

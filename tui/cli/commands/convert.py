@@ -27,14 +27,14 @@ from mojiscope.tui.cli.commands.destinations import Destinations
 from mojiscope.tui.cli.commands.files import complain_about, opened
 from mojiscope.tui.cli.console import progress_bar, remark, say
 from mojiscope.unicode.safe_text import SHOWN_AS_THEY_ARE, visible
+lazy from mojiscope.conversion.differences import hunks
+lazy from mojiscope.tui.cli.commands import stream
 
 
 def run(options: Namespace) -> int:
     if options.list:
         return encodings.run(options)
     if options.stream:
-        from mojiscope.tui.cli.commands import stream
-
         return stream.convert(options)
     return Convert(options, ConversionReport).run()
 
@@ -160,8 +160,6 @@ class Convert:
 
 
 def print_diff(converter: Converter) -> None:
-    from mojiscope.conversion.differences import hunks
-
     name = converter.document.source.name
     for number, hunk in enumerate(hunks(converter)):
         if not number:

@@ -17,6 +17,9 @@ from mojiscope.conversion.summary import changes_made, completed
 from mojiscope.rules.model import Setting
 from mojiscope.tui.cli.console import Part, print_json_with, remark
 from mojiscope.unicode.characters import plural
+lazy from mojiscope.charsets.aliases import Choice
+lazy from mojiscope.diagnose.command_line import command_for, with_command
+lazy from mojiscope.diagnose.report import Report
 
 _MOST_GROUPS, _MOST_PLACES = 40, 5
 
@@ -39,9 +42,6 @@ class ConversionReport:
         print_json_with(self.result(output_words).as_json(), "losses", losses, stream)
 
     def ways_past_invalid_input(self) -> list[str]:
-        from mojiscope.diagnose.command_line import with_command
-        from mojiscope.diagnose.report import Report
-
         converter, document = self.converter, self.converter.document
         verdict, given = Report(document, limit=1).verdict, Settings(None, converter.plan)
         is_news = verdict.doubt or any(
@@ -87,9 +87,6 @@ class ConversionReport:
             is_label = any(remedy.setting is Setting.DECLARATION for remedy in objection.remedies)
             remark(*stopped, objection.for_commands + ", or --declaration keep to leave it" * is_label)
             return
-        from mojiscope.charsets.aliases import Choice
-        from mojiscope.diagnose.command_line import command_for
-
         remark(*stopped, objection.sentence)
         document = self.converter.document
         given = Settings(Choice(document.charset) if document.reading.chosen else None, self.converter.plan)

@@ -14,6 +14,7 @@ from mojiscope.scan.scanner import position_finder
 from mojiscope.tui.cli.commands.files import opened
 from mojiscope.tui.cli.console import progress_bar, say
 from mojiscope.tui.cli.screen import prepare_terminal, run_app, wants_ascii
+lazy from mojiscope.tui.diff_app import DiffApp
 
 _MOST_PRINTED = 100
 
@@ -34,8 +35,6 @@ def run(options: Namespace) -> int:
     if not os.isatty(1):
         return _report(*readings)
     prepare_terminal()
-    from mojiscope.tui.diff_app import DiffApp
-
     return run_app(DiffApp(readings, ascii_only=wants_ascii(options)))
 
 

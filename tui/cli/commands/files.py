@@ -16,6 +16,7 @@ from mojiscope.tree.text_or_not import is_binary
 from mojiscope.tree.walk import Found, Walk
 from mojiscope.tui.cli.console import Recording, complain, progress_bar, recorded, replay, say
 from mojiscope.unicode.characters import plural
+lazy from mojiscope.document.packed import unpacked
 
 
 class Done(NamedTuple):
@@ -63,8 +64,6 @@ def opened(path: str, options: Namespace, *, pipes: bool = True) -> Source:
     source = open_source(path, pipes=pipes)
     if not options.unpack:
         return source
-    from mojiscope.document.packed import unpacked
-
     with progress_bar(f"{path}, unpacking", source.size) as progress:
         return unpacked(source, progress)
 

@@ -15,12 +15,16 @@ from mojiscope.document.user_input import parse_place
 from mojiscope.errors import Problem
 from mojiscope.tui.cli.screen import prepare_terminal, require_terminal, run_app, wants_ascii
 from mojiscope.tui.model.state import State
+lazy from mojiscope.tree.walk import Walk
+lazy from mojiscope.tui.app import InspectorApp
+lazy from mojiscope.tui.cli.commands import diff
+lazy from mojiscope.tui.cli.commands.files import opened
+lazy from mojiscope.tui.folder_app import FolderApp
+lazy from mojiscope.tui.model.folder import Request
 
 
 def run(options: Namespace) -> int:
     if options.diff:
-        from mojiscope.tui.cli.commands import diff
-
         return diff.run(options)
     target = None if options.target.lower() == "same" else resolve(options.target)
     choose = chooser_for(options.source)
@@ -43,8 +47,6 @@ def run(options: Namespace) -> int:
     settings = Settings(choose(source), plan)
     settings.plan.validate(Document(source, settings.source))
     prepare_terminal()
-    from mojiscope.tui.app import InspectorApp
-
     app = InspectorApp(
         source,
         State(settings),
@@ -59,8 +61,6 @@ def run(options: Namespace) -> int:
 def _opened(path: str, options: Namespace) -> Source:
     if not options.unpack:
         return open_source(path, pipes=False)
-    from mojiscope.tui.cli.commands.files import opened
-
     return opened(path, options, pipes=False)
 
 
@@ -71,10 +71,6 @@ def _show_folder(options: Namespace, choose: Chooser, plan: Plan) -> int:
         if not os.path.isdir(name):
             open_source(name, pipes=False).close()
     prepare_terminal()
-    from mojiscope.tree.walk import Walk
-    from mojiscope.tui.folder_app import FolderApp
-    from mojiscope.tui.model.folder import Request
-
     walk = Walk(no_ignore=options.no_ignore, exclude=options.exclude)
     request = Request(options.files, walk, choose, plan, options.unpack)
     return run_app(FolderApp(request, ascii_only=wants_ascii(options)))

@@ -7,6 +7,7 @@ from mojiscope.tui.cli.commands import encodings
 from mojiscope.tui.cli.commands.convert import Convert
 from mojiscope.tui.cli.commands.files import has_folders
 from mojiscope.tui.cli.commands.mend_report import MendReport
+lazy from mojiscope.tui.cli.commands.mend_tree import MendTree
 
 
 def run(options: Namespace) -> int:
@@ -17,7 +18,5 @@ def run(options: Namespace) -> int:
             "mend needs the whole file, so it cannot go with --stream; use convert, with -f or --fallback"
         )
     if has_folders(options):
-        from mojiscope.tui.cli.commands.mend_tree import MendTree
-
         return MendTree(options).run()
     return Convert(options, MendReport).run()

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING
+lazy from dataclasses import replace
 
 from mojiscope.charsets.aliases import resolve
 from mojiscope.codes import Code
@@ -20,10 +20,18 @@ from mojiscope.system.descriptors import read_arrived, widen, write_all
 from mojiscope.tui.cli.console import print_json, remark
 from mojiscope.unicode.characters import plural
 from mojiscope.unicode.safe_text import SHOWN_AS_THEY_ARE, visible
-
-if TYPE_CHECKING:
-    from mojiscope.conversion.run import Outcome
-    from mojiscope.conversion.streaming import Step
+lazy from mojiscope.api.conversions import conversion_of, loss_of
+lazy from mojiscope.api.findings import findings_of
+lazy from mojiscope.charsets.decoders import decoder_for
+lazy from mojiscope.conversion.losses import describe_loss, stopping_among
+lazy from mojiscope.conversion.run import Outcome
+lazy from mojiscope.conversion.streaming import Step, convert_stream, require_streamable
+lazy from mojiscope.conversion.summary import changes_made
+lazy from mojiscope.diagnose.report import Report
+lazy from mojiscope.rules.catalogue import parse_codes
+lazy from mojiscope.rules.model import Severity
+lazy from mojiscope.tui.cli.commands.check import print_finding
+lazy from mojiscope.tui.cli.commands.convert import plan_of
 
 # The most that is taken at once. Judging a batch costs much the same at any size, while converting likes the cache.
 _CHECKED, _CONVERTED = 4 << 20, 1 << 19
@@ -63,12 +71,6 @@ def _batches(options: Namespace, most: int) -> Iterator[tuple[str, Iterator[Batc
 
 
 def check(options: Namespace) -> int:
-    from mojiscope.api.findings import findings_of
-    from mojiscope.diagnose.report import Report
-    from mojiscope.rules.catalogue import parse_codes
-    from mojiscope.rules.model import Severity
-    from mojiscope.tui.cli.commands.check import print_finding
-
     _refuse(options)
     ignored, room = (
         parse_codes(",".join(options.ignore)) | _WHOLE_FILE_CODES,
@@ -93,10 +95,6 @@ def check(options: Namespace) -> int:
 
 
 def convert(options: Namespace) -> int:
-    from mojiscope.conversion.run import Outcome
-    from mojiscope.conversion.streaming import convert_stream, require_streamable
-    from mojiscope.tui.cli.commands.convert import plan_of
-
     _refuse(options, "output", "in_place", "diff")
     plan, total, last = plan_of(options), Outcome(is_unchanged=True), None
     require_streamable(plan)
@@ -124,16 +122,14 @@ class _Sink:
         elif not self._is_dry:
             write_all(1, data)
 
-    def show(self, step: "Step") -> None:
-        from mojiscope.charsets.decoders import decoder_for
-
+    def show(self, step: Step) -> None:
         if self._held and not self._is_dry:
             text = decoder_for(step.converter.target).decode(self._held, "replace")
             print(visible(text, keep=SHOWN_AS_THEY_ARE), end="", flush=True)
         self._held = b""
 
 
-def _add(total: "Outcome", outcome: "Outcome", most_losses: int) -> None:
+def _add(total: Outcome, outcome: Outcome, most_losses: int) -> None:
     total.output_bytes += outcome.output_bytes
     total.code_points += outcome.code_points
     total.edits.update(outcome.edits)
@@ -143,9 +139,7 @@ def _add(total: "Outcome", outcome: "Outcome", most_losses: int) -> None:
     total.stopped_by_losses, total.objection = outcome.stopped_by_losses, outcome.objection
 
 
-def _list_losses(name: str, step: "Step", options: Namespace, listed: int) -> None:
-    from mojiscope.conversion.losses import describe_loss, stopping_among
-
+def _list_losses(name: str, step: Step, options: Namespace, listed: int) -> None:
     outcome = step.outcome
     stopping = stopping_among(outcome.losses, step.converter.plan)[:1]
     allowed = [one for one in outcome.losses if not stopping or one.offset < stopping[0].offset]
@@ -161,12 +155,7 @@ def _list_losses(name: str, step: "Step", options: Namespace, listed: int) -> No
         )
 
 
-def _summarise(name: str, last: "Step", total: "Outcome", size: int, options: Namespace) -> None:
-    from dataclasses import replace
-
-    from mojiscope.api.conversions import conversion_of, loss_of
-    from mojiscope.conversion.summary import changes_made
-
+def _summarise(name: str, last: Step, total: Outcome, size: int, options: Namespace) -> None:
     converter, title = last.converter, f"{name}: "
     if options.json:
         report = conversion_of(converter, total, None, written=not (total.is_refused or options.dry_run))

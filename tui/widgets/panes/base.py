@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol
 
 from mojiscope.tui.model.cells import CACHED_PAGES, Pages
 from mojiscope.tui.text.rows import Row
@@ -22,15 +22,12 @@ class Spanning(Protocol):
     def end(self) -> int: ...
 
 
-Line = TypeVar("Line", bound=Spanning)
-
-
 class Address(NamedTuple):
     page: int
     row: int
 
 
-class Pane(ABC, Generic[Line]):
+class Pane[Line: Spanning](ABC):
     margin = " "  # drawn before each row of the leftmost pane
 
     def __init__(self) -> None:

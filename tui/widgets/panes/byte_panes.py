@@ -33,9 +33,7 @@ class _Bytes(Pane[ByteLine]):
     def _slot(self, x: int) -> int:
         return max(x - self.gutter_width, 0) // (self.look.byte_width + 1)
 
-    def _drawn(
-        self, line: ByteLine, parts: "list[tuple[Cell, range]] | tuple[tuple[Cell, range], ...]"
-    ) -> Row:
+    def _drawn(self, line: ByteLine, parts: list[tuple[Cell, range]] | tuple[tuple[Cell, range], ...]) -> Row:
         gutter: Part = self.look.offset(line.start, self.pages.document.size), "dim"
         return [gutter, *(part for cell, places in parts for part in self.look.bytes_of(cell, places))]
 

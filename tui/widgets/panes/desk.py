@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mojiscope.document.pages import Document
 from mojiscope.errors import Problem
@@ -17,18 +17,14 @@ from mojiscope.tui.widgets.panes.look import Look
 from mojiscope.tui.widgets.panes.trio import Trio
 from mojiscope.unicode.characters import plural
 from mojiscope.unicode.safe_text import size_in_words
-
-if TYPE_CHECKING:
-    from mojiscope.document.search import Query
+lazy from mojiscope.document.search import Query, matches_on
 
 LEAST_WIDTH, LEAST_HEIGHT = 48, 14
 LEAST_PANE_HEIGHT = 3
 
 
 @lru_cache(maxsize=8)
-def _matches(document: Document, page: int, query: "Query") -> tuple[list[int], list[int]]:
-    from mojiscope.document.search import matches_on
-
+def _matches(document: Document, page: int, query: Query) -> tuple[list[int], list[int]]:
     spans = [
         span for number in range(max(page - 1, 0), page + 1) for span in matches_on(document, number, query)
     ]

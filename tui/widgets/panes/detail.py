@@ -14,6 +14,7 @@ from mojiscope.tui.text.styles import pressing
 from mojiscope.tui.widgets.panes.banner import advice_row
 from mojiscope.tui.widgets.panes.look import Look
 from mojiscope.unicode.characters import name_of, plural
+lazy from mojiscope.tui.text.changes import sentence_about
 
 _MOST_BYTES = 8
 # Of these, the change alone does not say what is wrong.
@@ -67,8 +68,6 @@ def _about(session: Session, cell: Cell | None, look: Look) -> Row:
     finding, changes = cell.finding, session.changes_here()
     badge: Row = [(f" {finding.code} ", cell.mark), (" ", "")] if finding else []
     if changes and not (finding and changes[0].cause == Cause.INVALID):
-        from mojiscope.tui.text.changes import sentence_about
-
         plan, facts = session.state.settings.plan, session.survey.examiner.facts
         told = [
             part
