@@ -5,7 +5,7 @@ import re
 from functools import reduce
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from mojiscope.charsets.decoders import decoder_for
@@ -187,6 +187,7 @@ ASCII_PARTS = [b"a b", b"\n", b"\r\n", b"\r", b"\0", b"\x1b$B", b"\x04", b"\x1a"
     st.lists(st.sampled_from(ASCII_PARTS), max_size=5).map(b"".join), st.sampled_from(["a", "a.json", "a.py"])
 )
 @settings(max_examples=300)
+@example(data=b"x" * 32767 + b"\r\r\n", name="a")
 def test_a_glance_says_only_what_a_full_check_would(folder, data, name):
     (folder / name).write_bytes(data)
     seen = glance_at(name, 1 << 20)

@@ -4,6 +4,9 @@ import random
 
 import pytest
 
+from mojiscope.diagnose.prices import Scope
+from mojiscope.diagnose.search import seem_enough
+from mojiscope.history.model import AS_IT_STANDS
 from tests.prose import FRENCH, RUSSIAN
 from tests.support import damage, mend, report
 
@@ -43,12 +46,12 @@ def test_two_lines_with_another_history_are_mended_too(usual, write_usual, rare,
     assert mend(data)[0] == "".join([*lines[:place], rare * 2, *lines[place:]]).encode()
 
 
-def test_mojibake_is_reported_among_many_long_words_that_are_a_little_odd():
+def test_the_brief_search_sees_mojibake_among_many_long_words_that_are_a_little_odd():
     letters = "あいうえおかきくけこさしすせそたちつてとなにぬねのはひふへほまみむめもやゆよらりるれろわ"
     odd = [f"{'海兵は水域の強固な守備隊を形成します' * 3}Mage）{letter}……{letter}\n" for letter in letters]
-    for place in range(0, len(odd), 7):
-        text = "".join([*odd[:place], damage(JAPANESE, ["cp1252"]), *odd[place:]])
-        assert report(text).index.counts["mojibake"]
+    for place in range(4):
+        lines = [*odd[:place], damage(JAPANESE, ["cp1252"]), *odd[place:30]]
+        assert not seem_enough([AS_IT_STANDS], [line.strip().encode() for line in lines], Scope())
 
 
 @pytest.mark.parametrize(
