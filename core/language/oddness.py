@@ -33,6 +33,8 @@ _SINGLED_OUT = frozenset("".join((*_WORN, _MISREAD_BOM, _RULES)))
 _PAIRED_LETTER = re.compile(f"[{PAIRED}]")
 # From these lengths on a text is better sifted with NumPy: if that is loaded already, and if it is not.
 _LONG, _VERY_LONG = 1 << 9, 1 << 18
+# Unless it is no longer than this, and has only a few characters beyond ASCII.
+_PAGE_OR_TWO, _FEW = 1 << 13, 32
 
 
 def _stored(name: str) -> bytes:
@@ -174,7 +176,8 @@ def stray_letters(text: Iterable[str]) -> set[str]:
 
 
 def odd_runs_and_strays(text: str) -> tuple[Iterator[re.Match[str]], set[str]]:
-    if len(text) < (_LONG if "numpy" in sys.modules else _VERY_LONG):
+    is_sparse = len(text) < _PAGE_OR_TWO and len(text) - len(text.encode("ascii", "ignore")) < _FEW
+    if is_sparse or len(text) < (_LONG if "numpy" in sys.modules else _VERY_LONG):
         return odd_runs(text), stray_letters("".join(_RUN.findall(text)))
     starts, letters = sifted(text)
     return _odd_among(filter(None, (_RUN.match(text, start) for start in starts)), text), stray_letters(

@@ -21,6 +21,7 @@ SIEVE_SIZE = 3 << 20
 # And below this, quicker than loading the rules that tell whether ASCII needs a look.
 _FEW_PAGES = 4
 _FEW_TRIGGERS = 2
+_PRINTABLE = bytes(range(0x20, 0x7F))
 
 
 def refusal(document: Document) -> Finding | None:
@@ -147,7 +148,9 @@ def _triggers(codes: frozenset[Code], ascii_only: bool) -> tuple[dict[str, str],
 
 def _triggered_modules(codes: frozenset[Code], text: str) -> set[str]:
     modules, pattern = _triggers(codes, text.isascii())
-    return {modules[character] for character in set(pattern.findall(text))}
+    # The pattern is slow, and most of most pages is printable ASCII, which triggers nothing.
+    rest = text.encode(errors="surrogatepass").translate(None, _PRINTABLE).decode(errors="surrogatepass")
+    return {modules[character] for character in set(pattern.findall(rest))}
 
 
 def _file_order(finding: Finding) -> tuple[int, int]:

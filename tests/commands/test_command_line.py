@@ -88,6 +88,14 @@ def test_an_ascii_locale_gets_escapes():
     assert result.stdout.isascii() and result.returncode == 1
 
 
+def test_a_latin1_terminal_gets_no_utf8():
+    code = "import locale; locale.getencoding = lambda: 'ISO-8859-1'; from mojiscope.tui.cli.launch import main; main()"
+    result = subprocess.run(
+        [sys.executable, "-c", code, "check"], input=b"caf\xe9", capture_output=True, env={}
+    )
+    assert b"\xe9 in windows-1252" in result.stdout and b"\xe2\x80" not in result.stdout
+
+
 def test_the_inspector_needs_a_terminal(folder):
     (folder / "a").write_bytes(b"a")
     result = mojiscope("a")

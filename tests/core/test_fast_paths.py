@@ -126,7 +126,7 @@ PROSE = st.lists(st.sampled_from(WORDS) | MISREAD.map(lambda pair: damage(pair[0
 @given(PROSE | st.text(st.characters(max_codepoint=0x2600), max_size=8))
 @settings(max_examples=300)
 def test_a_long_text_is_sifted_to_the_same_odd_runs_and_strays(text):
-    long = f"{text} {'x' * 600}"
+    long = f"{text} {'x' * 9000}"
     runs, strays = oddness.odd_runs_and_strays(long)
     assert [run.span() for run in runs] == [run.span() for run in oddness.odd_runs(long)]
     assert strays == oddness.stray_letters(long)

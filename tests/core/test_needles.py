@@ -10,7 +10,7 @@ from mojiscope.history.model import AS_IT_STANDS
 from tests.prose import FRENCH, RUSSIAN
 from tests.support import damage, mend, report
 
-JAPANESE = "地形（Terrain）はユニットの移動力と回避率に影響します。\n"
+JAPANESE = "地形はユニットの移動力と回避率に影響します。\n"
 
 
 def lines_like(sentence, count):
@@ -48,8 +48,8 @@ def test_two_lines_with_another_history_are_mended_too(usual, write_usual, rare,
 
 def test_the_brief_search_sees_mojibake_among_many_long_words_that_are_a_little_odd():
     letters = "あいうえおかきくけこさしすせそたちつてとなにぬねのはひふへほまみむめもやゆよらりるれろわ"
-    odd = [f"{'海兵は水域の強固な守備隊を形成します' * 3}Mage）{letter}……{letter}\n" for letter in letters]
-    for place in range(4):
+    odd = [f"{'海兵は水域の強固な守備隊を形成します' * 3}Mage）は{letter}\n" for letter in letters]
+    for place in range(8):
         lines = [*odd[:place], damage(JAPANESE, ["cp1252"]), *odd[place:30]]
         assert not seem_enough([AS_IT_STANDS], [line.strip().encode() for line in lines], Scope())
 
