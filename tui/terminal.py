@@ -49,8 +49,6 @@ class _Compositor(Compositor):
 
 
 vars(textual.screen)["Compositor"] = _Compositor
-# A key would wait this long for its frame. The wire sees to it that frames are not too many.
-vars(textual.screen)["UPDATE_PERIOD"] = 1 / 120
 vars(linux_driver)["XTermParser"] = _Parser
 # The driver decodes the keyboard strictly, and would die on one Latin-1 key press.
 vars(linux_driver)["getincrementaldecoder"] = lambda encoding: partial(

@@ -2,6 +2,7 @@
 
 import argparse
 import platform
+import sysconfig
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -17,6 +18,7 @@ parser.add_argument(
 )
 parser.add_argument("--hexabyte", help="the hexabyte command, installed in a venv of its own")
 parser.add_argument("--pages", type=Path, help="the tests folder of chardet 5.2's source archive")
+parser.add_argument("--library", default=sysconfig.get_path("stdlib"), help="a Python library to check")
 parser.add_argument("--seed", type=int, default=1)
 parser.add_argument("--runs", type=int, default=3)
 parser.add_argument("--scale", type=float, default=1, help="multiplies the size of every large file")
@@ -26,7 +28,7 @@ parts = {
     part.__name__: part
     for part in (commands.check, commands.convert, mending.mend, mending.values, commands.growth)
 }
-parts["many"] = partial(many.many, pages=options.pages)
+parts["many"] = partial(many.many, pages=options.pages, library=options.library)
 parts["screen"] = partial(screen.screen, hexabyte=options.hexabyte)
 print(f"Python {platform.python_version()}, {core_count()} cores, seed {options.seed}")
 for name in options.parts or parts:

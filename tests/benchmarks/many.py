@@ -2,7 +2,6 @@
 
 import gzip
 import shutil
-import sysconfig
 from pathlib import Path
 
 from tests.benchmarks.timing import heading
@@ -11,9 +10,9 @@ from tests.support import COMMAND
 _CHARDETECT = Path(COMMAND).with_name("chardetect")
 
 
-def many(bench, pages):
+def many(bench, pages, library):
     heading()
-    trees = {"/usr/include": None, "/usr/share/doc": None, "Python's library": sysconfig.get_path("stdlib")}
+    trees = {"/usr/include": None, "/usr/share/doc": None, "Python's library": library}
     for name, tree in trees.items():
         peer = {"find, isutf8": f"find {tree or name} -type f -exec isutf8 {{}} +"}
         bench.row(f"check {name}", ["check", tree or name], peer, status=None)

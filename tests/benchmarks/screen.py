@@ -15,7 +15,7 @@ from textual.widgets import Static
 class Empty(App):
     def compose(self): yield Static("ready")
 Empty().run()"""
-_DIALOGS = {"a": "Audit", "f": "Findings", "x": "Repairs", "t": "Write as", "e": "Read as", "=": "become",
+_DIALOGS = {"a": "Audit", "f": "Findings", "x": "Repairs", "t": "Write as", "e": "Read as",
             "w": "Review", "c": "Compare", "?": "Help", "/": "Search", ":": "Go to"}  # fmt: skip
 
 
@@ -48,7 +48,7 @@ def _bytes_per_key(terminal, key, presses=25):
 def _took(terminal, keys, sign):
     terminal.text  # noqa: B018 (catch up first)
     sent = terminal.send(keys)
-    return (terminal.wait_for(sign, timeout=20) - sent) * 1000
+    return (terminal.wait_for(sign, timeout=60) - sent) * 1000
 
 
 def _timed(terminal, keys, sign):
@@ -133,7 +133,6 @@ def _dialogs(when, terminal, keys):
             f"Opening a dialog, {when}, {name}",
             f"median {statistics.median(some):.0f} ms, most {max(some):.0f} ms",
         )
-    print({k: [round(x) for x in v] for k, v in times.items()})
     if when == "idle":
         _row("Bytes per dialog", f"median {statistics.median(sent):,.0f}, most {max(sent):,}")
 
@@ -159,6 +158,7 @@ def _bench(files, german):
 
 def _traffic(language, path):
     with _opened(path) as terminal:
+        terminal.settle(2)
         for key in ("right", "down", "pagedown"):
             _row(f"Bytes per {key} key, {language}", _bytes_per_key(terminal, key))
         before = len(terminal.raw)
@@ -166,7 +166,7 @@ def _traffic(language, path):
         _row(f"Bytes in 2 idle seconds, {language}", len(terminal.raw) - before)
     for key in ("down", "pagedown"):
         with _opened(path, bytes_per_second=125_000) as terminal:
-            terminal.settle()
+            terminal.settle(2)
             for _ in range(90):
                 time.sleep(1 / 30)
                 released = terminal.send(key)
@@ -181,7 +181,7 @@ def _under_load(files, german):
     def cursor(number):
         return f"offset {number} "
 
-    large = files.repeated("large.txt", german, 2048, end=b"caf\xe9 END\n")
+    large = files.repeated("large.txt", german, 2048, end=b"caf\xe9 EXEUNT\n")
     with _opened(large, "scanning") as terminal:
         _row("Key during a scan of 2 GiB", _latency(terminal, "l", cursor, presses=8))
         terminal.send("]")
@@ -192,21 +192,25 @@ def _under_load(files, german):
         terminal.wait_for("Press m")
         _took(terminal, "g", cursor(0))
         _row("Key when idle", _latency(terminal, "l", cursor))
-        _row("Go to line 10,000", _timed(terminal, ":L10000\r", "line 10000,"))
+        _row("Go to line 10,000: 8 keys", _timed(terminal, ":L10000\r", "line 10000,"))
         _took(terminal, "g", cursor(0))
-        _row("Search to the end of 2 GiB", _timed(terminal, "/END\r", "CAPITAL LETTER E"))
+        _row("Search to the end of 2 GiB", _timed(terminal, "/EXEUNT\r", "CAPITAL LETTER E"))
         _took(terminal, "g", cursor(0))
-        _row("Switching encoding", _timed(terminal, "ecp1252\r", "read as windows-1252"))
+        _row("Switching encoding: 8 keys", _timed(terminal, "ecp1252\r", "read as windows-1252"))
         _took(terminal, "w\r", "Writing")
         _row("Esc during a write, until its file is gone", _timed(terminal, "escape", "Cancelled"))
         _row("Peak memory of the screen's process", f"{_peak_megabytes(terminal)} MB")
     with _opened(large, "Press m") as terminal:
         _took(terminal, "/no such words\r", "Searching")
         _row("Key during a search", _latency(terminal, "l", cursor))
+    with _opened(large, "scanning") as terminal:
+        _dialogs("during a scan of 2 GiB", terminal, [*_DIALOGS])
     large.unlink()
     with _opened(files.noise(2048), "scanning") as terminal:
         _row("Key during a scan of random bytes", _latency(terminal, "l", cursor))
     with _opened(files.repeated("errors.txt", b"caf\xe9 ok\n" * (1 << 17), 8), "Press m") as terminal:
-        _row("Findings list with a million errors", _timed(terminal, "f", "×"))
+        _row("Findings list with a million errors: first rows", _timed(terminal, "f", "×"))
     with _opened(files.repeated("line.txt", text("Chinese").replace("\n", "").encode(), 1024)) as terminal:
+        terminal.wait_for("no errors", timeout=300)
+        terminal.settle(2)
         _row("End of one 1 GiB line", _timed(terminal, "G", "─◆"))
