@@ -31,7 +31,7 @@ _LONE_NUL = re.compile(rb"(?!.?0.0.0)[\r -~]{7}[\r\n -~]\0[^\0]{3}")
 # An LF with no NUL on either side, after some ASCII.
 _NARROW_LINE_END = re.compile(rb"\n(?<=[\t -~]{4}[\r -~]\n)(?!\0)")
 # What any other LF makes with the byte beside it: one letter of Gurmukhi, Gujarati or Malayalam.
-_MISPLACED_LF = re.compile("\u0a00|[\u0a00-\u0aff\u0d0a](?<![\u0a00-\u0d7f].)(?![\u0a01-\u0d7f])")
+_MISPLACED_LF = re.compile("[\u0a00-\u0aff\u0d0a](?:(?<=\u0a00)|(?<![\u0a00-\u0d7f].)(?![\u0a01-\u0d7f]))")
 _PRINTABLE = bytes(range(0x20, 0x7F))
 _ALPHABET = re.compile(rb"(?s).([\x03-\x06\x0e])(?:.\1){3}|([\x03-\x06\x0e]).(?:\2.){3}")
 _ASCII_UNITS = {UTF16LE: rb"([\x01-\x7f]\0)|..", UTF16BE: rb"(\0[\x01-\x7f])|.."}
@@ -231,7 +231,8 @@ class Regions:
 
 def may_hold_narrow_text(block: Block) -> bool:
     """Of a file that is read as UTF-16: whether 8-bit text may show here. Appended text always shows at the end."""
-    if _NARROW_LINE_END.search(block.data) or _MISPLACED_LF.search(block.text):
+    has_other_0a = block.data.count(b"\n") > block.text.count("\n")
+    if has_other_0a and (_NARROW_LINE_END.search(block.data) or _MISPLACED_LF.search(block.text)):
         return True
     document = block.document
     tail = block.data[-8:] if block.end == document.size else b""
