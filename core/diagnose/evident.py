@@ -32,6 +32,8 @@ _LEAD, _SEVERAL_WORDS = 8.0, 3  # nats, and words, that set the best text apart 
 # A reading is weighed if its single characters are behind by less than this, and so much more for each high byte.
 # They can mislead, as in capitals, so the result must cost only so much of what good text may, or more are weighed.
 _NEAR, _ATTEMPTS = 25.0, ((0.3, 0.8), (2.5, 1.0))
+# So are more if the best is as rare as this.
+_RARE_PRICE = 7.0
 _MOST_WEIGHED, _MOST_RANKED = 16, 12
 # What calls for the search: the gain of a word as UTF-8, that of a line's odd words as Latin or other letters
 # of another encoding, and their cost beyond good text. Each is less than the search needs to act.
@@ -61,7 +63,8 @@ def evident_reading(data: bytes, prices: Prices) -> Evident | None:
         near = _in_keeping_with_labels([charset for cost, charset in ranked if cost < reach], data, prices)
         histories = _cheapest_for_each_text(near, phrases, prices)[:_MOST_WEIGHED]
         best, *rivals = weighed = Chooser(phrases, histories, prices).each_alone()
-        if best.excess_over(share) <= 0:
+        is_expected = prices.of(best.histories[0]) < _RARE_PRICE or share == _ATTEMPTS[-1][1]
+        if is_expected and best.excess_over(share) <= 0:
             break
     else:
         return None

@@ -231,7 +231,8 @@ class Regions:
 
 def may_hold_narrow_text(block: Block) -> bool:
     """Of a file that is read as UTF-16: whether 8-bit text may show here. Appended text always shows at the end."""
-    has_other_0a = block.data.count(b"\n") > block.text.count("\n")
+    # Deleting them is quicker than `count`.
+    has_other_0a = len(block.data) - len(block.data.replace(b"\n", b"")) > block.text.count("\n")
     if has_other_0a and (_NARROW_LINE_END.search(block.data) or _MISPLACED_LF.search(block.text)):
         return True
     document = block.document
