@@ -74,8 +74,12 @@ def evident_reading(data: bytes, prices: Prices) -> Evident | None:
     if any(_is_close(best, rival, prices) for rival in rivals) or _has_utf8(data, best.histories[0].saved_as):
         return None
     readings = [RankedReading(one.cost, one.histories[0].saved_as, one.languages[0]) for one in weighed]
-    far = (RankedReading(float("inf"), charset, "") for cost, charset in ranked if cost >= reach)
-    return Evident(Choice(best, tuple(rivals)), (*readings, *islice(far, _MOST_RANKED)), phrases)
+    # Of those that are far behind, the common ones are the ones that somebody may have expected.
+    far = sorted(
+        [charset for cost, charset in ranked if cost >= reach][:_MOST_RANKED], key=prices.of_encoding
+    )
+    readings += (RankedReading(float("inf"), charset, "") for charset in far)
+    return Evident(Choice(best, tuple(rivals)), tuple(readings), phrases)
 
 
 def evident_misreading(

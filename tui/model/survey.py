@@ -18,7 +18,6 @@ from mojiscope.scan.queries import by_page
 from mojiscope.scan.severity import totals_by_severity
 from mojiscope.tui.model.cells import SourcePages
 from mojiscope.tui.model.jobs import Emit, Job, Work
-lazy from mojiscope.diagnose.report import Report
 lazy from mojiscope.diagnose.verdict import judge, unplaced_findings
 lazy from mojiscope.document.csv_positions import CsvPosition, CsvPositions, delimiter_of
 lazy from mojiscope.scan.scanner import build_index, scan, whole_file_findings
@@ -28,7 +27,7 @@ _BUDGET = 20_000
 # Notes take a second, slower scan. In a larger file that waits until they are asked for.
 _NOTES_SIZE = 8 << 20
 # Beyond this size a scan takes a moment, and the story of so many pages at the start is told first.
-_SLOW_SIZE, _FIRST_PAGES = 2 << 20, 32
+_SLOW_SIZE, _FIRST_PAGES, _FIRST_FINDINGS = 2 << 20, 16, 100
 
 
 class ScanEnded(NamedTuple):
@@ -167,7 +166,8 @@ class Survey:
 
     def _tell_of_the_start(self, emit: Emit[ScanMessage]) -> None:
         start = Excerpt(self.document.source, 0, self.document.page_start(_FIRST_PAGES))
-        verdict = Report(Document(start, self.document.reading), limit=1, lines=False).verdict
+        examiner = Examiner.at_level(Facts(Document(start, self.document.reading)), Severity.WARNING)
+        verdict = judge(examiner, build_index(examiner, _FIRST_FINDINGS, lines=False))
         if verdict.steps:
             emit(FirstImpression(verdict.sentence))
 
