@@ -12,6 +12,7 @@ from mojiscope.document.tally import is_worth_vectors, tally
 from mojiscope.rules.catalogue import CODES
 from mojiscope.rules.facts import Facts
 from mojiscope.scan.examine import Examiner
+lazy from mojiscope.unicode.gist import gist_of
 lazy from mojiscope.unicode.vector import count_characters
 
 _JUDGED = frozenset(
@@ -41,6 +42,6 @@ def remaining_in(output: bytes, target: Charset, source: Document) -> Counter[Co
 def _odd_space_count(block: Block) -> int:
     spaces = CODES[Code.ODD_SPACE].triggers
     if block.document.charset is UTF8 and is_worth_vectors(block):
-        return count_characters(block.data, spaces)
+        return count_characters(gist_of(block.data).data, spaces)
     text = block.decode("replace")
     return 0 if text.isascii() else sum(text.count(space) for space in spaces if space in text)

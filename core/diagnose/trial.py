@@ -19,7 +19,8 @@ from mojiscope.history.undo import CUT, is_flawless, undo
 from mojiscope.rules.controls import JOINING_BOM
 from mojiscope.system.parallel import ordered_map
 from mojiscope.unicode.bulk import vectors_are_ready_for
-lazy from mojiscope.unicode.vector import around_high_bytes, count_high_lines, count_newlines
+lazy from mojiscope.unicode.gist import gist_of
+lazy from mojiscope.unicode.vector import count_high_lines, count_newlines
 
 _MOST_DOUBTS = 20
 _NON_ASCII_LINE = re.compile(rb"[\x80-\xff][^\r\n]*")
@@ -161,7 +162,7 @@ def _by_edits(data: bytes, edits: list[Edit]) -> Result:
 def _without_long_ascii(data: bytes) -> bytes:
     if not vectors_are_ready_for(data):
         return data
-    return around_high_bytes(data)
+    return gist_of(data).data
 
 
 def _on_lines(mender: Mender, data: bytes, result: Result, leads: Leads, *, is_aligned: bool) -> Trial:

@@ -6,6 +6,7 @@ from mojiscope.charsets.decoders import undefined_bytes
 from mojiscope.charsets.table import Family
 from mojiscope.document.pages import Block
 from mojiscope.unicode.bulk import vectors_are_ready_for
+lazy from mojiscope.unicode.gist import gist_of
 lazy from mojiscope.unicode.vector import count_newlines, count_utf8
 
 # Below this, importing NumPy costs more than it saves.
@@ -73,8 +74,11 @@ def tally(block: Block, *, lines: bool = True, plainly: bool = False) -> Tally:
     if is_single_byte:
         invalid = sum(data.count(byte) for byte in undefined_bytes(document.charset) if byte in data)
         code_points = len(data) - invalid
+    elif data.isascii():
+        code_points, invalid = len(data), 0
     else:
-        code_points, invalid = (len(data), 0) if data.isascii() else count_utf8(data)
+        code_points, invalid = count_utf8(gist := gist_of(data).data)
+        code_points += len(data) - len(gist)
     if not lines:
         return Tally(code_points, invalid)
     # A block of one long line need not be decoded for its length.

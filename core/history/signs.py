@@ -6,6 +6,7 @@ from functools import cached_property
 
 from mojiscope.charsets.table import Charset
 from mojiscope.history.misreaders import misreader_for
+lazy from mojiscope.unicode.gist import gist_of
 lazy from mojiscope.unicode.vector import Mask, characters_at, code_points, count_utf8, np, pairs_led_by
 
 # From this many bytes on, NumPy finds them sooner than a pattern does.
@@ -42,6 +43,7 @@ class Signs:
         return places
 
     def _places_in_bulk(self, data: bytes) -> list[int] | None:
+        data = (gist := gist_of(data)).data
         if count_utf8(data)[1]:
             return None
         places = pairs_led_by(data, self._first_bytes)
@@ -50,8 +52,7 @@ class Signs:
         is_sign = np.zeros(len(places), np.bool_)
         for is_lead, is_tail in self._tables:
             is_sign |= is_lead.take(first) & is_tail.take(second)
-        found: list[int] = places[is_sign].tolist()
-        return found
+        return gist.in_whole(places[is_sign].tolist())
 
     @cached_property
     def _first_bytes(self) -> set[int]:

@@ -17,6 +17,7 @@ from mojiscope.language.oddness import is_odd_pair
 from mojiscope.rules import invisible_jobs
 from mojiscope.rules.catalogue import CODES
 from mojiscope.rules.model import Severity
+from mojiscope.unicode.gist import gist_of
 from mojiscope.unicode.invisible import DEFAULT_IGNORABLE
 from mojiscope.unicode.vector import Mask, as_array, continuations, np, true_places
 
@@ -211,6 +212,14 @@ class Suspects(NamedTuple):
 
 
 def suspect_offsets(data: bytes, most: int, *, wants_odd: bool = True) -> Suspects:
+    gist = gist_of(data)
+    triggers, odd = _suspects_in(gist.data, most, wants_odd)
+    # What follows a selector may be past the end.
+    within = triggers and gist.in_whole([place for place in triggers if place < len(gist.data)])
+    return Suspects(within, gist.in_whole(odd))
+
+
+def _suspects_in(data: bytes, most: int, wants_odd: bool) -> Suspects:
     edges = {*range(_HEAD), *range(len(data) - _TAIL, len(data))}
     windows = {
         place: data[max(place - 4, 0) : place].rjust(4) + data[place : place + 4]

@@ -115,17 +115,6 @@ def count_high_lines(data: bytes) -> int:
     return ((within + high) & ends).bit_count()
 
 
-def around_high_bytes(data: bytes) -> bytes:
-    """At least the bytes beyond ASCII and their neighbours. Where those are many, it is the data itself."""
-    is_high = as_array(data) >= 0x80
-    if count(is_high) > len(data) // 8:
-        return data
-    is_kept = is_high.copy()
-    is_kept[1:] |= is_high[:-1]
-    is_kept[:-1] |= is_high[1:]
-    return as_array(data).take(true_places(is_kept)).tobytes()
-
-
 def bytes_between(data: bytes, least: int, most: int) -> bytes:
     array = as_array(data)
     return array.take(true_places(array - np.uint8(least) <= most - least)).tobytes()

@@ -20,6 +20,7 @@ from mojiscope.language.kinds import kind_number
 from mojiscope.tree.glance import Glance, glance_at
 from mojiscope.tree.text_or_not import is_binary
 from mojiscope.unicode import vector
+from mojiscope.unicode.gist import gist_of
 from tests.prose import FRENCH, PNG, RUSSIAN, plant
 from tests.support import any_file, converter, damage, document, files, report
 
@@ -31,6 +32,8 @@ def test_vector_counts_match_the_codec(fast_paths):
     for _ in range(5000):
         block = document(b"x" + bytes(rng.choices(EDGE_BYTES, k=rng.randrange(7))), "utf-8").first_page
         assert tally(block) == tally_text(*block.replaced()), block.data
+        sparse = document(b"x" * rng.randrange(2000, 2008) + block.data + b"y" * rng.randrange(20)).first_page
+        assert tally(sparse) == tally_text(*sparse.replaced()), block.data
 
 
 PLANS = st.fixed_dictionaries(
@@ -89,12 +92,15 @@ def test_vector_counts_of_lines_runs_and_characters(text):
     assert vector.bytes_between(data, 0x80, 0x9F) == bytes(byte for byte in data if 0x80 <= byte <= 0x9F)
 
 
-@given(LINES)
-def test_high_bytes_keep_their_neighbours_when_the_rest_is_left_out(text):
-    data, runs = (text + "x" * 2000).encode(), re.compile(rb"(?s)(?=((?:^|[\0-\x7f])[\x80-\xff]+.))")
-    kept = vector.around_high_bytes(data)
-    assert runs.findall(kept) == runs.findall(data)
-    assert len(kept) < len(data)
+@given(LINES, st.integers(0, 9), LINES)
+@settings(max_examples=200)
+def test_a_gist_keeps_high_bytes_with_their_neighbours_and_knows_their_places(text, shift, end):
+    data = f"{text}{'x' * (40_000 + shift)}{end}".encode()
+    runs, gist = re.compile(rb"(?s)(?=((?:^|[\0-\x7f])[\x80-\xff]+.?))"), gist_of(data)
+    assert len(gist.data) < len(data)
+    assert runs.findall(gist.data) == runs.findall(data)
+    kept, every = ([at for at, byte in enumerate(one) if byte > 0x7F] for one in (gist.data, data))
+    assert gist.in_whole(kept) == every
 
 
 @given(any_file(["utf-8", "windows-1252", "windows-31j", "gb18030", "utf-16le"]))
