@@ -162,6 +162,12 @@ def test_the_quick_ways_of_fix_text_restore_all_that_the_planner_would(words, mi
         "Cœur",
         "A→B",
         "閾値",
+        "2×½",
+        "Ø±0.1",
+        "5 Å²",
+        "Rohr Ø¾ Zoll",
+        "1.5Å±0.1",
+        "prix à\xa0£5",
     ],
 )
 def test_fix_text_leaves_what_only_looks_misread(text):

@@ -15,7 +15,7 @@ lazy from mojiscope.diagnose.planned_strings import as_planned
 lazy from mojiscope.language.model import model
 
 _SEVERAL = 3  # characters of UTF-8, which chance does not give
-_USUAL_MISREADING, _USUAL_ORIGINAL, _LEAD = 5.0, 4.0, 5.0  # nats
+_USUAL_MISREADING, _USUAL_ORIGINAL = 5.0, 4.0  # nats
 _LAST_LATIN = "\u024f"
 # A Western page makes these of the letters of its neighbours.
 _SELDOM_WESTERN = re.compile("[ðþýøõœûòÐÞÝ]")
@@ -24,7 +24,7 @@ _OTHER_SCRIPT = re.compile("[\u0530-\u1cff\u3000-\ud7ff\uff00-\uff60]")
 _GARBAGE = re.compile("[\x80-\x9f\ue000-\uf8ff\uff61-\uff9f]")
 # Units and initials mix their cases, and are too short to prove anything.
 _ABBREVIATION = re.compile(r"[ -@]*[^\W\d]{0,3}[ -@]*")
-_LONGEST_CACHED = 1000
+_LONGEST_CACHED, _MOST_TRIED = 1000, 100  # characters
 
 
 def without_mojibake(text: str) -> str:
@@ -98,7 +98,7 @@ def _may_be_misread(text: str) -> bool:
         return any(any(_as_utf8(run)) and is_odd(run) for run in re.findall("[^\0-\x7f]{2,}", text))
     strays = stray_letters(text)
     words = " ".join(word for word in text.split() if is_odd(word) or not strays.isdisjoint(word))
-    return not _ABBREVIATION.fullmatch(words) and _has_better_reading(words)
+    return len(words) > _MOST_TRIED or (not _ABBREVIATION.fullmatch(words) and _has_better_reading(words))
 
 
 @lru_cache(maxsize=1 << 10)
@@ -109,9 +109,7 @@ def _has_better_reading(words: str) -> bool:
     if not texts:
         return False
     own, *others = model().best_costs([words, *texts]).tolist()
-    return any(
-        own - cost > Prices().of(histories[text]) + _LEAD for text, cost in zip(texts, others, strict=True)
-    )
+    return any(own - cost > Prices().of(histories[text]) for text, cost in zip(texts, others, strict=True))
 
 
 def _readings(text: str) -> Iterator[tuple[History, str]]:

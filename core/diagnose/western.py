@@ -23,15 +23,19 @@ _SHARED = "\0-£¥§©-³µ-·¹-»¿-ÿ"
 _OTHER_IN_LATIN9 = re.compile(f"[{_SHARED}]*+[€ŠšŽžŒœŸ][{_SHARED}€ŠšŽžŒœŸ]*+")
 # There these are everyday small letters, such as ä and è, and in windows-1252 capitals.
 _RIVALLED = re.compile("Ã[€ŠšŽžŒ]")
+_IN_A_LATIN_WORD = re.compile("[A-Za-z][À-ɏḀ-ỿ]|[À-ɏḀ-ỿ][A-Za-z]")
 _PRICE = Prices().of(History(misreadings=(Misreading(UTF8, WINDOWS_1252),)))
 
 
 def from_western(text: str) -> str | None:
-    """None if it is not wholly that. The text itself if it is good as it stands, or cannot be told."""
+    """The text itself if it is better as it stands. None if it is not wholly that, or takes weighing."""
     if not (undone := WINDOWS.from_utf8(text) or misreader_for(LATIN1).from_utf8(text)):
         return None
-    if not BEYOND_CHANCE.search(text) and _lead_of(undone, text) < _PRICE + SURE_MARGIN:
-        return text
+    if not BEYOND_CHANCE.search(text):
+        if _lead_of(undone, text) < _PRICE + SURE_MARGIN:
+            return text
+        if not _IN_A_LATIN_WORD.search(undone):
+            return None
     return None if _OTHER_IN_LATIN9.fullmatch(text) and _may_be_latin9(text, undone) else undone
 
 
@@ -43,13 +47,15 @@ def _may_be_latin9(text: str, undone: str) -> bool:
         return True
     words = zip(text.split(" "), undone.split(" "), rival.split(" "), strict=True)
     return any(
-        _lead_of(other, own) > misreading_rarity(_LATIN9)
+        _lead_of_word(other, own) > misreading_rarity(_LATIN9)
         for word, own, other in words
         if _RIVALLED.search(word)
     )
 
 
-@lru_cache(maxsize=1 << 10)
 def _lead_of(text: str, other: str) -> float:
     own, others = model().best_costs([text, other]).tolist()
     return float(others - own)
+
+
+_lead_of_word = lru_cache(maxsize=1 << 10)(_lead_of)
