@@ -23,7 +23,8 @@ _SHARED = "\0-£¥§©-³µ-·¹-»¿-ÿ"
 _OTHER_IN_LATIN9 = re.compile(f"[{_SHARED}]*+[€ŠšŽžŒœŸ][{_SHARED}€ŠšŽžŒœŸ]*+")
 # There these are everyday small letters, such as ä and è, and in windows-1252 capitals.
 _RIVALLED = re.compile("Ã[€ŠšŽžŒ]")
-_IN_A_LATIN_WORD = re.compile("[A-Za-z][À-ɏḀ-ỿ]|[À-ɏḀ-ỿ][A-Za-z]")
+# What one character by itself is likely to be: part of a Latin word, or a word in Russian or East Asian writing.
+_LIKELY_ALONE = re.compile("[A-Za-z][À-ɏḀ-ỿ]|[À-ɏḀ-ỿ][A-Za-z]|(?<![A-Za-z])[А-я\u3001-\ud7a3]")
 _PRICE = Prices().of(History(misreadings=(Misreading(UTF8, WINDOWS_1252),)))
 
 
@@ -34,7 +35,7 @@ def from_western(text: str) -> str | None:
     if not BEYOND_CHANCE.search(text):
         if _lead_of(undone, text) < _PRICE + SURE_MARGIN:
             return text
-        if not _IN_A_LATIN_WORD.search(undone):
+        if not _LIKELY_ALONE.search(undone):
             return None
     return None if _OTHER_IN_LATIN9.fullmatch(text) and _may_be_latin9(text, undone) else undone
 
