@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 import mojiscope
 from mojiscope.diagnose.planned_strings import as_planned
+from mojiscope.diagnose.western import from_western
 from tests import support
 from tests.prose import FRENCH, MOJIBAKE, RUSSIAN, TREE, UNSURE
 
@@ -189,6 +190,12 @@ def test_fix_text_leaves_what_only_looks_misread(text):
 )
 def test_fix_text_restores_short_values(text, saved, read):
     assert mojiscope.fix_text(text.encode(saved).decode(read)) == text
+
+
+@pytest.mark.parametrize("text", ["北", "예", "%d 件", "в 10:00"])
+def test_a_word_of_one_character_is_restored_without_the_planner(text):
+    misread = text.encode().decode("cp1252")
+    assert from_western(misread) == mojiscope.fix_text(misread) == text
 
 
 def test_fix_text_changes_nothing_but_the_mojibake():
