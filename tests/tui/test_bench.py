@@ -193,12 +193,12 @@ def test_preview_file_and_command_agree_under_random_decisions(inspect, seed):
             await user.type_ahead(*keys)
             await close_all(user)
         await user.press("w")
-        while not (outcome := user.app.session.outcome) or outcome.is_refused:
+        while not (outcome := user.app.session.dry_run.outcome) or outcome.is_refused:
             await user.press("escape", "u", "w")
             if not user.app.session.state.history:
                 await user.press("escape", "m", "w")
         await user.press("ctrl+u", *"out", "ctrl+y", "enter")
-        pages = user.app.session.preview
+        pages = user.app.session.dry_run.preview
         return user.app.clipboard, b"".join(
             cell.data for n in range(pages.document.page_count) for cell in pages.cells(n)
         )

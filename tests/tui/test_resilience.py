@@ -115,7 +115,7 @@ def test_a_stopped_job_does_not_hold_up_leaving(opened):
 
 IN_A_KEY = "from mojiscope.tui.screens.bench import Bench\nBench.action_preview = endless"
 IN_A_FRAME = "from mojiscope.tui.widgets.panes.desk import Desk\nDesk._preview = endless"
-IN_A_JOB = NO_THREAD + "from mojiscope.tui.model.session import Session\nSession._try_plan = endless"
+IN_A_JOB = NO_THREAD + "from mojiscope.tui.model.dry_run import DryRun\nDryRun._try_plan = endless"
 
 
 @pytest.mark.parametrize(

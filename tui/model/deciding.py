@@ -57,7 +57,7 @@ def subject_here(session: Session) -> Subject:
             was = as_shown(session.document.between(put.start, put.end))
             return Subject(put.start, put.end, Change(put.start, put.end, Cause.PUT, was, put.text))
     for change, left, right in (
-        session.preview.changes_at(session.state.cursor)[-1:] if session.preview else ()
+        session.dry_run.preview.changes_at(session.state.cursor)[-1:] if session.dry_run.preview else ()
     ):
         return Subject(change.start, change.end, change, left, right)
     start, end = (cell.finding.offset, cell.finding.end) if cell.finding else (cell.start, cell.end)
@@ -74,7 +74,7 @@ def _selection(session: Session) -> range:
         return selection
     spans = [(selection.start, selection.stop)]
     for offset in (selection.start, selection.stop - 1):
-        changes = session.preview.changes_at(offset) if session.preview else []
+        changes = session.dry_run.preview.changes_at(offset) if session.dry_run.preview else []
         spans += ((found.change.start, found.change.end) for found in changes)
         if not changes and (cell := session.survey.pages.at(offset)) and cell.finding:
             spans.append((cell.finding.offset, cell.finding.end))
@@ -108,7 +108,7 @@ def _placed(session: Session) -> list[AtPlace]:
 
 def leave_here(session: Session) -> None:
     """On a place that is already decided, this takes the decision back."""
-    cell, converter = session.cell, session.converter
+    cell, converter = session.cell, session.dry_run.converter
     if selection := _selection(session):
         _leave(session, Leave(selection.start, len(selection)), "The selection is left alone.")
         return
@@ -122,7 +122,8 @@ def leave_here(session: Session) -> None:
         return
     if not converter:
         raise Problem("the repair is still being worked out; try again in a moment")
-    changes = [found.change for found in session.preview.changes_at(cursor)] if session.preview else []
+    preview = session.dry_run.preview
+    changes = [found.change for found in preview.changes_at(cursor)] if preview else []
     edit = converter.decider.edit_at(cursor)
     if (
         changes
@@ -222,8 +223,8 @@ def decisions_behind(session: Session, change: Change) -> list[Decision]:
 def text_at(session: Session, decision: Decision) -> str:
     """The start of the source's text that a decision is about, if it is about one place."""
     span = decision if isinstance(decision, AtPlace) else None
-    if isinstance(span, Leave) and session.converter:
-        span = session.converter.decider.span_of(span) or span
+    if isinstance(span, Leave) and session.dry_run.converter:
+        span = session.dry_run.converter.decider.span_of(span) or span
     return (
         as_shown(session.document.between(span.start, min(span.end, span.start + 800)))[:200] if span else ""
     )

@@ -86,5 +86,5 @@ def _as_decided(session: Session) -> jobs.Job:
     if change := session.source.change():
         raise Problem(f"it {change} since you inspected it; open it, and press R")
     settings = session.state.settings
-    converter = session.converter_for_job(settings.plan, lambda done: None)
-    return jobs.Job(converter, settings, stop=session.second_look())
+    converter = session.dry_run.converter_for_job(settings.plan, lambda done: None)
+    return jobs.Job(converter, settings, stop=session.dry_run.second_look())

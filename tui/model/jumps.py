@@ -51,14 +51,14 @@ def _nearest_loss(
     document, step = session.document, -1 if backwards else 1
     if session.state.settings.plan.charset_for(document.charset).is_utf:
         return None
-    while not (converter := session.converter):
-        if isinstance(session.trial, Problem):
+    while not (converter := session.dry_run.converter):
+        if isinstance(session.dry_run.trial, Problem):
             return None
         yield True
     limit = (-1 if backwards else document.size) if limit is None else limit
     between = range(document.page_number(offset), document.page_number(limit) + step, step)
     pages: Iterable[int] = between
-    if outcome := session.outcome:
+    if outcome := session.dry_run.outcome:
         lossy = (page for block in outcome.lossy_blocks[::step] for page in block[::step])
         pages = (page for page in lossy if page in between)
     for found in places(converter, pages, lambda change: change.is_loss and change.is_lacking):

@@ -165,7 +165,7 @@ def switches() -> list[Switch]:
             "Characters that the target lacks",
             "What becomes of those that have no substitute",
             unmappable,
-            lambda session: session.outcome.lost_total if session.outcome else 0,
+            lambda session: session.dry_run.outcome.lost_total if session.dry_run.outcome else 0,
         ),
         *map(_fix, FIXABLE),
         _policy(

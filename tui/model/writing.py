@@ -55,10 +55,10 @@ class Writing:
 
     def _work(self, emit: Emit[Progress | Outcome]) -> None:
         session, progress = self._session, self._session.progress_to(emit)
-        if not self._plan.insist and (refusal := session.second_look()):
+        if not self._plan.insist and (refusal := session.dry_run.second_look()):
             emit(refusal)
             return
-        converter = session.converter_for_job(self._plan, progress)
+        converter = session.dry_run.converter_for_job(self._plan, progress)
         outcome = output.write_file(converter, self._path, replace=self._replace, progress=progress)
         emit(completed(outcome, converter) if outcome.is_refused else outcome)
 

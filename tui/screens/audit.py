@@ -57,7 +57,7 @@ class Audit(Grouped[InContext]):
 
     def closing(self) -> None:
         super().closing()
-        self.session.stop_audit()
+        self.session.dry_run.stop_audit()
 
     def census(self) -> Census[InContext] | None:
         if (settings := self.session.state.settings) != self._listed_for:
@@ -65,7 +65,7 @@ class Audit(Grouped[InContext]):
             self._listed_for, place = settings, self.place
             if self.places:
                 self.list_places(self.group, start=place.offset if place else 0)
-        return self.session.audit()
+        return self.session.dry_run.audit()
 
     def ordered(self, groups: Iterable[Group[InContext]]) -> list[Group[InContext]]:
         return sorted(groups, key=by_need)
@@ -74,7 +74,7 @@ class Audit(Grouped[InContext]):
         self, group: Group[InContext] | None, offset: int, backwards: bool
     ) -> Iterator[InContext | bool]:
         assert group
-        while not (converter := self.session.converter):
+        while not (converter := self.session.dry_run.converter):
             yield True
         document, step = converter.document, -1 if backwards else 1
         pages = group.pages(document, document.page_number(offset), backwards=backwards)
@@ -126,7 +126,7 @@ class Audit(Grouped[InContext]):
         left = sum(group.count for group in groups if group.first.change.cause in (Cause.LEFT, Cause.KEPT))
         changed, spans = (
             census.total - losses - left,
-            outcome.change_count if (outcome := self.session.outcome) else 0,
+            outcome.change_count if (outcome := self.session.dry_run.outcome) else 0,
         )
         # A span of mojibake is one change elsewhere, and is listed here letter by letter.
         is_split = 0 < spans < changed and not (self._plan.normalize or self._plan.newline != Newline.KEEP)
@@ -145,8 +145,8 @@ class Audit(Grouped[InContext]):
             row += changes.sentence_about(place.change, self._plan, session.document, self.ascii_only)
             if isinstance(current, Group) and 0 < current.doubtful < current.count:
                 row.append((f"{current.doubtful:,} of them unsurely. ", "caution"))
-            if place.change.is_loss and place.change.is_lacking and session.outcome:
-                ways = wording.ways_to_lose_nothing(session.outcome.lossless_options)
+            if place.change.is_loss and place.change.is_lacking and session.dry_run.outcome:
+                ways = wording.ways_to_lose_nothing(session.dry_run.outcome.lossless_options)
                 row.append((f"Or Esc, then {ways}. " if ways else "", "dim"))
         elif self.typed or self.places:
             row.append(("No more of these. " if self.places else "Nothing matches. ", "dim"))
@@ -190,7 +190,7 @@ class Audit(Grouped[InContext]):
             deciding.leave_all(session, change)
             return
         session.update(cursor=change.start, anchor=None)
-        edit = session.converter.decider.edit_at(change.start) if session.converter else None
+        edit = session.dry_run.converter.decider.edit_at(change.start) if session.dry_run.converter else None
         is_part = edit and (edit.start, edit.end) != (change.start, change.end)
         if is_part and not change.is_loss and change.cause not in (Cause.LEFT, Cause.PUT, Cause.SUBSTITUTED):
             deciding.decide(session, Leave(change.start, change.end - change.start))

@@ -120,7 +120,7 @@ class Bench(Navigator):
         """What can be done with the selection or at the cursor comes first, then what the file needs."""
         session, keys = self.session, ""
         try:
-            cell, changes = session.cell, session.changes_here()
+            cell, changes = session.cell, session.dry_run.changes_here()
         except Problem:
             return [Hint("R", "reload"), Hint("q", "quit")]
         if session.selection:
@@ -143,7 +143,7 @@ class Bench(Navigator):
         session, action = self.session, BINDINGS.get(key)
         if action in ("cancel", "quit") or not session.is_small:
             return True
-        has_plan = action not in _NEED_PLAN or session.knows_the_plan
+        has_plan = action not in _NEED_PLAN or session.dry_run.knows_the_plan
         return has_plan and not session.is_busy and (action not in _NEED_STORY or session.knows_the_story)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:

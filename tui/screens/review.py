@@ -86,13 +86,14 @@ class Review(ListSheet[Listed]):
 
     @property
     def _outcome(self) -> Outcome | None:
-        return self._refusal or self.session.outcome
+        return self._refusal or self.session.dry_run.outcome
 
     @property
     def _plan(self) -> Plan:
         """Insisting is for this write only, so that the next review objects again."""
         plan = self.session.state.settings.plan._replace(insist=self._insists)
-        return plan.without(self.session.outcome.idle_decisions) if self.session.outcome else plan
+        outcome = self.session.dry_run.outcome
+        return plan.without(outcome.idle_decisions) if outcome else plan
 
     def command(self) -> str:
         output_words = ["-o", path_word(self._path), *["--force"] * (self._question is _Question.REPLACE)]
@@ -100,13 +101,13 @@ class Review(ListSheet[Listed]):
         return command_for("convert", settings, output_words, self.session.source)
 
     def closing(self) -> None:
-        self.session.stop_audit()
+        self.session.dry_run.stop_audit()
 
     def is_ready_for(self, key: str) -> bool:
         session = self.session
         if self._writing:
             return key == "escape" or not session.is_small
-        is_tried = session.trial is not None and not isinstance(session.trial, Progress)
+        is_tried = session.dry_run.trial is not None and not isinstance(session.dry_run.trial, Progress)
         return key not in ("ctrl+y", "ctrl+g") or is_tried or not session.is_small
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -118,7 +119,7 @@ class Review(ListSheet[Listed]):
         return self._facts, self.listing, self._line, self._status
 
     def _all_facts(self) -> list[Fact]:
-        session, plan, trial = self.session, self._plan, self.session.trial
+        session, plan, trial = self.session, self._plan, self.session.dry_run.trial
         facts = plan_facts(session.document, plan)
         if session.is_arriving:
             facts.append(("Caution", [("The pipe is still open: only what has come is written.", "warning")]))
@@ -141,7 +142,8 @@ class Review(ListSheet[Listed]):
         return [*facts, ("Command", [(self.command(), "")])] if is_from_file else facts
 
     def _listed(self) -> list[Listed]:
-        census = self.session.audit() if (outcome := self.session.outcome) and outcome.loss_count else None
+        outcome = self.session.dry_run.outcome
+        census = self.session.dry_run.audit() if outcome and outcome.loss_count else None
         losses = [group for group in census.groups.values() if group.first.change.is_loss] if census else []
         losses.sort(key=by_need)
         is_stopped = outcome and outcome.stopped_by_losses
@@ -204,7 +206,7 @@ class Review(ListSheet[Listed]):
                 Hint("enter", wording.remedy_in_words(one)) for one in outcome.objection.remedies[-1:]
             ]
             return [*remedies, *([Hint("ctrl+g", "go ahead")] if outcome.objection.can_insist else []), close]
-        if isinstance(self.session.trial, Problem):
+        if isinstance(self.session.dry_run.trial, Problem):
             return [
                 Hint("escape", "close; then R reloads, F follows") if self.session.source.change() else close
             ]
@@ -273,7 +275,8 @@ class Review(ListSheet[Listed]):
             item = self.listing.current
             offset = item.first.offset if isinstance(item, Group) else outcome.losses[0].offset
             loss = next((loss for loss in outcome.losses if loss.offset == offset), None)
-            what = f": {describe_loss(loss, session.converter)}" if loss and session.converter else ""
+            converter = session.dry_run.converter if loss else None
+            what = f": {describe_loss(loss, converter)}" if loss and converter else ""
             session.update(cursor=offset, preview=True)
             session.say(f"Nothing written{what}. = types what it becomes; a lists every loss.", "bad")
             self.close()

@@ -41,7 +41,7 @@ class WriteAs(CharsetList):
             target=Plan().target, invalid=OnInvalid.SKIP, declaration=None
         )
         characters = set[str]()
-        for text in self.session.converter_for_job(plan, lambda done: None).read_back():
+        for text in self.session.dry_run.converter_for_job(plan, lambda done: None).read_back():
             characters.update(text if not text.isascii() else ())
         text, lacks = " ".join(sorted(characters)), Lacks()
         for charset in CHARSETS.values():

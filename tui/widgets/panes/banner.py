@@ -42,7 +42,7 @@ def advice_row(session: Session, advice: Advice) -> Row:
 
 
 def _row(session: Session) -> Row:
-    verdict, outcome, plan = session.survey.verdict, session.outcome, session.state.settings.plan
+    verdict, outcome, plan = session.survey.verdict, session.dry_run.outcome, session.state.settings.plan
     if session.file_change:
         return [
             (f"The file {session.file_change} since it was opened. ", "bad"),
@@ -82,7 +82,7 @@ def _verdict_row(session: Session, verdict: Verdict) -> Row:
             [] if has_taken_plan(session) else [(" ", ""), press("m"), (" for the suggested plan.", "")]
         )
         return [("Your choice: ", "good"), (f"{own}. ", ""), *key_for("w", "writes it."), *ours]
-    outcome, is_cut = session.outcome, verdict.further and verdict.further.setting is Setting.INVALID
+    outcome, is_cut = session.dry_run.outcome, verdict.further and verdict.further.setting is Setting.INVALID
     is_settled = settings.plan.decisions and outcome and not (outcome.loss_count or unmended(session))
     if is_settled and (is_cut or (not has_taken_plan(session) and session.survey.index.total.invalid)):
         return [

@@ -104,7 +104,7 @@ class Desk:
             return self._source(look, rows)
         # With room for only one of the two, a dialog that asks for the preview gets that.
         split = (height + 1) // 2 if height >= 2 * LEAST_PANE_HEIGHT else 0
-        if not (split or session.preview):
+        if not (split or session.dry_run.preview):
             return self._source(look, rows)
         return (self._source(look, rows[:split]) if split else []) + self._preview(look, rows[split:])
 
@@ -120,15 +120,15 @@ class Desk:
 
     def _preview(self, look: Look, rows: range) -> list[Row]:
         try:
-            if not (pages := self.session.preview):
-                trial = self.session.trial
+            if not (pages := self.session.dry_run.preview):
+                trial = self.session.dry_run.trial
                 raise trial if isinstance(trial, Problem) else Problem("the repair is still being worked out")
             self.target.prepare(pages, look, self.session.state, self._width, rows)
             target: Row = [("Preview: ", "title"), (pages.converter.target.name, pressing("t"))]
             return self.target.draw([target, *self._trial_titles()])
         except Problem as problem:
             self.target.rows = range(0)
-            is_undoable = bool(self.session.state.history) and self.session.knows_the_plan
+            is_undoable = bool(self.session.state.history) and self.session.dry_run.knows_the_plan
             lines = in_lines(
                 [(f"No preview: {problem}{'. u undoes the last step.' * is_undoable}", "bad")],
                 self._width,
@@ -137,7 +137,7 @@ class Desk:
             return [fit(line, self._width) for line in lines]
 
     def _trial_titles(self) -> list[Row]:
-        trial, before = self.session.trial, size_in_words(self.session.source.size)
+        trial, before = self.session.dry_run.trial, size_in_words(self.session.source.size)
         if trial is None or isinstance(trial, Progress):
             return [
                 [("Read back", "title")],

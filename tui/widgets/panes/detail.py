@@ -65,7 +65,7 @@ def _about(session: Session, cell: Cell | None, look: Look) -> Row:
             *key_for("o", "opens a file, "),
             *key_for("s", "the scratchpad."),
         ]
-    finding, changes = cell.finding, session.changes_here()
+    finding, changes = cell.finding, session.dry_run.changes_here()
     badge: Row = [(f" {finding.code} ", cell.mark), (" ", "")] if finding else []
     if changes and not (finding and changes[0].cause == Cause.INVALID):
         plan, facts = session.state.settings.plan, session.survey.examiner.facts
@@ -107,7 +107,7 @@ def _character_row(cell: Cell, look: Look) -> Row:
 
 
 def _plan_row(session: Session) -> Row:
-    plan, document, outcome = session.state.settings.plan, session.document, session.outcome
+    plan, document, outcome = session.state.settings.plan, session.document, session.dry_run.outcome
     parts = [(wording.bom_in_words(plan, document), "b"), (wording.newlines_in_words(plan), "r")]
     if outcome and outcome.change_count:
         parts.append((plural(outcome.change_count, "change"), "a"))

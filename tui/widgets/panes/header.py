@@ -35,7 +35,7 @@ def draw(session: Session, width: int) -> list[Row]:
 
 
 def _status(session: Session) -> Row:
-    survey, outcome = session.survey, session.outcome
+    survey, outcome = session.survey, session.dry_run.outcome
     losses, totals = outcome.loss_count if outcome else 0, survey.totals()
     row: Row = [(f" {plural(losses, 'loss')} ", pressing("a", "error")), (" ", "")] if losses else []
     for severity, (count, is_exact) in totals.items():
