@@ -14,6 +14,8 @@ from mojiscope.unicode.characters import category
 
 # CPython spells syllables that EUC-KR lacks with these bytes and three letters, which nothing else reads back.
 _EUC_KR_MAKE_UP = b"\xa4\xd4"
+# A pattern of more characters than this is too large to keep.
+_MOST_IN_A_CACHED_PATTERN = 5000
 
 
 @lru_cache(maxsize=1 << 14)
@@ -96,9 +98,12 @@ class Encoder:
         accents = "".join(c for c in lossy if category(c) == "Mn") if self._has_pairs else ""
         accented = set(re.findall(f"(?=(.[{accents}]))", text)) if accents else set()
         pairs = [pair for pair in sorted(accented) if read_back(pair, self.charset) == pair]
-        return re.compile(
+        pattern = re.compile(
             f"([{re.escape(''.join(lossy))}]){''.join(f'(?<!{re.escape(pair)})' for pair in pairs)}"
         )
+        if len(lossy) > _MOST_IN_A_CACHED_PATTERN:
+            re.purge()  # each block has its own, and `re` would keep 512 of them
+        return pattern
 
     @property
     def _has_pairs(self) -> bool:

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+import weakref
 from functools import cache
 from itertools import product
 
@@ -329,3 +330,12 @@ def test_a_close_superset_comes_before_another_language():
 def test_stray_text_with_no_space_is_sampled_whole():
     stray = "안녕하세요반갑습니다" * 500
     assert mend("été à côté\n".encode() + stray.encode("cp949"))[0].decode() == "été à côté\n" + stray
+
+
+def test_the_pattern_for_a_block_of_noise_is_not_kept():
+    noise = "".join(map(chr, range(0x4E00, 0x9000)))
+    pattern = Encoder(CHARSETS["us-ascii"], "xml").lossy_pattern(noise)
+    assert pattern.findall(f"a{noise}") == list(noise)
+    kept = weakref.ref(pattern)
+    del pattern
+    assert kept() is None
